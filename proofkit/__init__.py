@@ -1,0 +1,1 @@
+"""A proof assistant for the inequality chains of learning theory."""

@@ -1,0 +1,44 @@
+"""Every exception that proofkit raises on purpose."""
+
+
+class ProofkitError(Exception):
+    """The base class. Its message gives the cause and, where there is one, the remedy."""
+
+
+class TermError(ProofkitError):
+    """A term was built from parts that do not fit, such as the sum of a number and a set."""
+
+
+class KernelError(ProofkitError):
+    """A rule of inference was refused."""
+
+
+class ReadError(ProofkitError):
+    """A formula was not understood in full. `offset` counts characters of `text` from 0."""
+
+    def __init__(self, reason: str, text: str = "", offset: int = 0) -> None:
+        super().__init__(reason, text, offset)
+        self.reason = reason
+        self.text = text
+        self.offset = offset
+
+    def __str__(self) -> str:
+        if not self.text:
+            return self.reason
+        return f"{self.reason} (at character {self.offset + 1} of `{self.text.strip()}`)"
+
+
+class UsageError(ProofkitError):
+    """The call cannot be carried out: an unknown name, or a file that is missing or unreadable."""
+
+
+class CycleError(UsageError):
+    """Theorems rest on each other in a circle."""
+
+
+class UnprovedError(ProofkitError):
+    """Something that is not proved was to be rendered as if it were."""
+
+
+class InternalError(ProofkitError):
+    """The kernel and the numeric checker disagree: a bug in proofkit."""

@@ -1,0 +1,141 @@
+"""What checking a step, a chain or a theorem returns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    """From best to worst."""
+
+    PROVED = "proved"
+    CONDITIONAL = "conditional"
+    TESTED = "tested"
+    OPEN = "open"
+    UNREAD = "unread"
+    REFUTED = "refuted"
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return max(verdicts, key=list(Verdict).index, default=Verdict.PROVED)
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """Values that satisfy every assumption and break the claim, all as plain text.
+
+    `values` maps each symbol, in LaTeX, to its value. `left` and `right` are the values of the two
+    sides in the order they were written, and are empty for a claim that is not a relation.
+    """
+
+    values: Mapping[str, str]
+    left: str = ""
+    right: str = ""
+
+    def __str__(self) -> str:
+        at = ", ".join(f"{name} = {value}" for name, value in self.values.items())
+        sides = f"the left side is {self.left} and the right side is {self.right}" if self.left else "it is false"
+        return f"at {at}, {sides}" if at else sides
+
+
+@dataclass(frozen=True)
+class Result:
+    """The verdict on one step, or on a chain, which has the worst verdict of its `steps`."""
+
+    verdict: Verdict
+    reason: str = ""
+    statement: str = ""  # in LaTeX, printed from the term that was checked
+    conditions: tuple[str, ...] = ()  # in LaTeX
+    counterexample: Counterexample | None = None
+    models: int = 0  # numeric models that satisfied the assumptions
+    uses: tuple[str, ...] = ()  # the theorems and laws that the proof cites
+    axioms: tuple[str, ...] = ()
+    admitted: tuple[str, ...] = ()
+    regularity: tuple[str, ...] = ()  # what is taken to exist, as plain sentences
+    steps: tuple[Result, ...] = ()
+
+
+@dataclass(frozen=True)
+class Prose:
+    """The author's words: plain text, in which `$...$` is a formula."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Line:
+    """One step of a displayed chain: `relation right`, both in LaTeX, with the reason to show beside it."""
+
+    relation: str
+    right: str
+    why: str  # plain text; may be empty
+    result: Result
+    place: str = ""  # `file:line` where it was written
+
+
+@dataclass(frozen=True)
+class Display:
+    """A chain: `left` in LaTeX, then its steps. A statement that is no relation is one line with `left` empty."""
+
+    left: str
+    lines: tuple[Line, ...]
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A part of a proof that has a fixed opening, such as "Let …" or "Case …:".
+
+    | role     | `formulas`, in LaTeX                        | `body`                                      |
+    |----------|---------------------------------------------|---------------------------------------------|
+    | let      | the definitions                             |                                             |
+    | suppose  | local hypotheses                            | what is shown under them                    |
+    | claim    | a statement that `body` proves              | its proof                                   |
+    | admit    | the fact that is taken without proof        |                                             |
+    | obtain   | the new symbol, then what it satisfies      |                                             |
+    | witness  | the value that is chosen                    |                                             |
+    | case     | the condition                               | the proof in that case                      |
+    | induct   | the variable                                | a `base` and a `step` passage               |
+    | base     | `n = 0`                                     | the proof for the first value               |
+    | step     | `n`, then `n + 1`                           | the proof of the second from the first      |
+    | conclude | the goal that follows from what came before |                                             |
+
+    `result` is the verdict on what the passage itself asserts, where it asserts something, and
+    `why` is the reason to show with it.
+    """
+
+    role: str
+    formulas: tuple[str, ...] = ()
+    body: tuple[Block, ...] = ()
+    result: Result | None = None
+    why: str = ""
+    place: str = ""
+
+
+Block = Prose | Display | Passage
+
+
+@dataclass(frozen=True)
+class TheoremResult:
+    """A checked theorem, with all that is needed to print it. Formulas are LaTeX, printed from the checked terms."""
+
+    name: str
+    title: str
+    kind: str  # "theorem", "lemma", or "law" for a basic fact that the tactics apply unasked and the notes leave out
+    verdict: Verdict
+    reason: str
+    place: str  # `file:line` of the declaration
+    about: str  # the author's introduction, as in `Prose`
+    hypotheses: tuple[str, ...]
+    definitions: tuple[str, ...]
+    statement: str  # the claim
+    proof: tuple[Block, ...]
+    steps: int  # as the author wrote them
+    models: int  # that satisfied the hypotheses
+    uses: tuple[str, ...]  # cited by this proof itself
+    axioms: tuple[str, ...]  # these three cover all that the theorem rests on, however indirectly
+    admitted: tuple[str, ...]
+    regularity: tuple[str, ...]
+    conditions: tuple[str, ...] = ()
+    counterexample: Counterexample | None = None

@@ -1,0 +1,46 @@
+"""The terms that are read, checked and printed."""
+
+from proofkit.terms.binding import (
+    app,
+    bind,
+    fresh,
+    mentions,
+    open_body,
+    opened,
+    parts,
+    stem,
+    substitute,
+    substitute_types,
+    subterms,
+)
+from proofkit.terms.nodes import PLAIN, App, Bind, Bound, Form, Num, Term, Var
+from proofkit.terms.types import BOOL, REAL, VECTOR, Type, function, law_of, set_of
+
+__all__ = [
+    "BOOL",
+    "PLAIN",
+    "REAL",
+    "VECTOR",
+    "App",
+    "Bind",
+    "Bound",
+    "Form",
+    "Num",
+    "Term",
+    "Type",
+    "Var",
+    "app",
+    "bind",
+    "fresh",
+    "function",
+    "law_of",
+    "mentions",
+    "open_body",
+    "opened",
+    "parts",
+    "set_of",
+    "stem",
+    "substitute",
+    "substitute_types",
+    "subterms",
+]

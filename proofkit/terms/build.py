@@ -1,0 +1,60 @@
+"""Short names for building and taking apart common terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import partial, reduce
+
+from proofkit.terms.binding import app, bind
+from proofkit.terms.nodes import App, Num, Term, Var
+
+ZERO, ONE = Num(0), Num(1)
+TRUE, FALSE = App("true"), App("false")
+
+add, sub, mul, div, neg = (partial(app, op) for op in ("add", "sub", "mul", "div", "neg"))
+eq, le, lt, negate, implies = (partial(app, op) for op in ("eq", "le", "lt", "not", "implies"))
+
+
+def ne(left: Term, right: Term) -> Term:
+    return negate(eq(left, right))
+
+
+def call(function: Term, *arguments: Term) -> Term:
+    return reduce(partial(app, "apply"), arguments, function)
+
+
+def conjunction(props: Iterable[Term]) -> Term:
+    return reduce(partial(app, "and"), list(props) or [TRUE])
+
+
+def disjunction(props: Iterable[Term]) -> Term:
+    return reduce(partial(app, "or"), list(props) or [FALSE])
+
+
+def conjuncts(prop: Term) -> list[Term]:
+    if isinstance(prop, App) and prop.op == "and":
+        return [part for side in prop.args for part in conjuncts(side)]
+    return [prop]
+
+
+def member(element: Term, domain: Term | None) -> Term:
+    """That `element` lies in a binder's domain, whichever kind of domain it is."""
+    if domain is None:
+        return TRUE
+    if domain.type.name == "function":
+        return call(domain, element)
+    return app("in" if domain.type.name == "set" else "possible", element, domain)
+
+
+def closure(variables: Sequence[Var], premises: Sequence[Term], conclusion: Term) -> Term:
+    """∀ variables: premise → … → conclusion."""
+    for premise in reversed(premises):
+        conclusion = implies(premise, conclusion)
+    for variable in reversed(variables):
+        conclusion = bind("forall", variable, None, conclusion)
+    return conclusion
+
+
+def free_variables(terms: Iterable[Term]) -> list[Var]:
+    """The free variables of the terms, in an order that is the same in every run."""
+    return sorted({variable for term in terms for variable in term.free}, key=lambda v: (v.name, v.type))
