@@ -45,6 +45,8 @@ def open_body(binder: Bind, value: Term) -> Term:
     def put(term: Term, depth: int) -> Term:
         if isinstance(term, Bound) and term.index > depth:
             return Bound(term.index - 1, term.type, term.form)
+        if term.type != value.type:
+            raise TermError("a bound variable does not have its binder's type")
         return _shift(value, depth)
 
     return _replace(binder.body, _escapes, put)
