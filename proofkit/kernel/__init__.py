@@ -1,0 +1,50 @@
+"""The trusted core. A `Fact` comes from one of the rules named here, or does not exist."""
+
+from proofkit.kernel.algebra import field
+from proofkit.kernel.definedness import definedness
+from proofkit.kernel.facts import Fact, Source
+from proofkit.kernel.logic import (
+    apply,
+    assume,
+    bounded,
+    choose,
+    cite,
+    congruent,
+    congruent_under,
+    discharge,
+    dual,
+    generalize,
+    induction,
+    instantiate,
+    reflexive,
+    sides,
+    specialize,
+    symmetric,
+    transitive,
+)
+from proofkit.kernel.oracle import decide
+
+__all__ = [
+    "Fact",
+    "Source",
+    "apply",
+    "assume",
+    "bounded",
+    "choose",
+    "cite",
+    "congruent",
+    "congruent_under",
+    "decide",
+    "definedness",
+    "discharge",
+    "dual",
+    "field",
+    "generalize",
+    "induction",
+    "instantiate",
+    "reflexive",
+    "sides",
+    "specialize",
+    "symmetric",
+    "transitive",
+]

@@ -1,0 +1,43 @@
+"""The exact value of a term that is plain arithmetic on numerals."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from proofkit.terms.nodes import App, Num, Term
+
+MAX_BITS = 1 << 17  # a larger power is left as it is written
+MAX_DEGREE = 64  # a higher power of anything but a number is never multiplied out
+
+
+def constant(term: Term) -> Fraction | None:
+    """The value, or None if the term has other parts, is undefined or is too large."""
+    if isinstance(term, Num):
+        return term.value
+    if term.free or not isinstance(term, App) or term.op not in ("add", "sub", "mul", "div", "neg", "pow"):
+        return None
+    left = constant(term.args[0])
+    if left is None or term.op == "neg":
+        return None if left is None else -left
+    right = constant(term.args[1])
+    if right is None:
+        return None
+    match term.op:
+        case "add":
+            return left + right
+        case "sub":
+            return left - right
+        case "mul":
+            return left * right
+        case "div":
+            return left / right if right else None
+    bits = max(left.numerator.bit_length(), left.denominator.bit_length()) * abs(right)
+    if right.denominator != 1 or bits > MAX_BITS or (not left and right < 0):
+        return None
+    return left**right.numerator
+
+
+def degree(exponent: Term) -> int | None:
+    """The exponent's value if it is a whole number small enough to multiply out."""
+    value = constant(exponent)
+    return value.numerator if value is not None and value.denominator == 1 and abs(value) <= MAX_DEGREE else None
