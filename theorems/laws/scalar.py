@@ -1,0 +1,42 @@
+"""The basic laws of exp, log and powers, on which the scalar tactics rest. Each is proved from those above it."""
+
+from proofkit import have, law, use
+
+law(
+    "exp_zero",
+    "",
+    "e^0 = 1",
+    have(r"1 \le e^0", by=use("exp_tangent", x="0")),
+    have(r"e^{0 + 0} = e^0 e^0", by=use("exp_add", x="0", y="0")),
+)
+law(
+    "exp_positive",
+    "",
+    "e^x > 0",
+    have(r"e^{x/2 + x/2} = e^{x/2} e^{x/2}", by=use("exp_add", x="x/2", y="x/2")),
+    have(r"e^{x + (0 - x)} = e^x e^{0 - x}", by=use("exp_add", x="x", y="0 - x")),
+    have("e^0 = 1", by="exp_zero"),
+    role="fact",
+)
+law(
+    "exp_above_tangent",
+    "",
+    r"e^y \cdot (1 + x - y) \le e^x",
+    have(r"e^{y + (x - y)} = e^y e^{x - y}", by=use("exp_add", x="y", y="x - y")),
+    have(r"1 + (x - y) \le e^{x - y}", by=use("exp_tangent", x="x - y")),
+)
+law(
+    "exp_increasing",
+    "x < y",
+    "e^x < e^y",
+    have(r"e^x \cdot (1 + y - x) \le e^y", by=use("exp_above_tangent", x="y", y="x")),
+)
+law("exp_monotone", r"x \le y", r"e^x \le e^y", role="backward")
+law("log_exp", "", r"\log e^x = x", have(r"e^{\log e^x} = e^x", by=use("exp_log", x="e^x")), role="simplify")
+law("log_increasing", ["0 < x", "x < y"], r"\log x < \log y")
+law("log_monotone", ["0 < x", r"x \le y"], r"\log x \le \log y", role="backward")
+law("log_product", ["x > 0", "y > 0"], r"\log(x \cdot y) = \log x + \log y")
+law("log_tangent", "x > 0", r"\log x \le x - 1")
+law("power_positive", "x > 0", "x^y > 0", role="backward")
+law("power_nonnegative", [r"x \ge 0", r"y \ge 0"], r"x^y \ge 0", role="backward")
+law("power_monotone", [r"0 \le x", r"x \le z", r"y \ge 0"], r"x^y \le z^y", role="backward")
