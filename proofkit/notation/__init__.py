@@ -1,0 +1,6 @@
+"""LaTeX to terms and back."""
+
+from proofkit.notation.macros import Macros
+from proofkit.notation.tokens import Token, tokenize
+
+__all__ = ["Macros", "Token", "tokenize"]
