@@ -28,6 +28,7 @@ class Statement:
     let: tuple[str, ...] = ()
     role: Role | None = None
     about: str = ""
+    title: str = ""  # what is printed beside a step that uses it; nothing is, if this is empty
 
     @cached_property
     def reading(self) -> Reading:

@@ -1,7 +1,9 @@
 """The trusted core. A `Fact` comes from one of the rules named here, or does not exist."""
 
 from proofkit.kernel.algebra import field
+from proofkit.kernel.calculus import derivative, mean_value
 from proofkit.kernel.definedness import definedness
+from proofkit.kernel.enclosure import enclose
 from proofkit.kernel.facts import Fact, Source
 from proofkit.kernel.logic import (
     apply,
@@ -36,12 +38,15 @@ __all__ = [
     "congruent_under",
     "decide",
     "definedness",
+    "derivative",
     "discharge",
     "dual",
+    "enclose",
     "field",
     "generalize",
     "induction",
     "instantiate",
+    "mean_value",
     "reflexive",
     "sides",
     "specialize",

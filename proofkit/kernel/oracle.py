@@ -129,12 +129,29 @@ class _Problem:
                 gap = f"(- {write(a)} @)" if term.op == "floor" else f"(- @ {write(a)})"
                 return self._described(term, f"(and (<= 0.0 {gap}) (< {gap} 1.0))")
             case "integer", (a,) if self.theory != "real":
-                return f"(is_int {write(a)})"
-            case "in", (x, App("range", (low, high))):
+                return "true" if self._as_whole(a) else write(eq(a, App("floor", (a,))))
+            case "in", (x, App("range", (low, high))) if self.theory == "real":
                 return write(conjunction([App("integer", (x,)), le(low, x), le(x, high)]))
+            case "in", (x, App("range", (low, high))):
+                limits = [self._rounded("ceil", low), self._rounded("floor", x), self._rounded("floor", high)]
+                return f"(and {write(App('integer', (x,)))} {_call('<=', limits)})"
             case "in", (x, App("literal", members)):
                 return write(disjunction(eq(x, each) for each in members))
         return None
+
+    def _as_whole(self, term: Term) -> str | None:
+        """The term in z3's integers, if it is built by + − × from whole numbers."""
+        if (value := constant(term)) is not None:
+            return f"(to_int {_numeral(value)})" if value.denominator == 1 else None
+        if isinstance(term, App) and term.op in ("add", "sub", "neg", "mul"):
+            args = [text for arg in term.args if (text := self._as_whole(arg))]
+            return _call(_SAME.get(term.op, "*"), args) if len(args) == len(term.args) else None
+        self.write(term)
+        return self._symbols.get(("whole", term))
+
+    def _rounded(self, direction: str, term: Term) -> str:
+        rounded = App(direction, (term,))
+        return self._as_whole(term) or self._as_whole(rounded) or f"(to_int {self.write(rounded)})"
 
     def _described(self, term: App, description: str) -> str:
         """An unknown of which `description` holds, with `@` standing for it."""

@@ -14,7 +14,7 @@ from proofkit.terms import App, Bind, Term, Type, Var, fresh, stem, subterms
 from proofkit.terms.types import match_type, substitute_type
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rule:
     """`fact` is `premise → … → conclusion`, true for all values of `variables` and of the type variables `types`."""
 
@@ -28,8 +28,10 @@ class Rule:
     @staticmethod
     def of(fact: Fact, name: str = "") -> Rule:
         """Open the quantifiers and implications at the front of a fact."""
-        schematic = not fact.hyps and not fact.prop.free
-        types = frozenset(_type_variables(fact.prop)) if schematic else frozenset()
+        schematic = bool(name) and not fact.hyps and not fact.prop.free
+        # The rule's type variables get names of their own, apart from those of any goal.
+        renamed = {old: Type(f"{old.name} of {name}") for old in _type_variables(fact.prop)} if schematic else {}
+        fact, types = kernel.specialize(fact, {}, renamed) if renamed else fact, frozenset(renamed.values())
         variables, premises = [], []
         while True:
             match fact.prop:
@@ -55,6 +57,19 @@ class Rule:
         if found:
             values = {Var(v.name, substitute_type(v.type, found)): value for v, value in values.items()}
         return kernel.specialize(self.fact, values, found)
+
+    def partly(self, values: Mapping[Var, Term], free: Iterable[Var]) -> Rule:
+        """The rule with some variables set. The `free` symbols in the values become variables in their turn."""
+        found: dict[Type, Type] = {}
+        for variable, value in values.items():
+            match_type(variable.type, value.type, found)
+        fact = self.instance(values)
+        left = [Var(v.name, substitute_type(v.type, found)) for v in self.variables if v not in values]
+        premises, conclusion = list[Term](), fact.prop
+        while len(premises) < len(self.premises) and isinstance(conclusion, App):
+            premises.append(conclusion.args[0])
+            conclusion = conclusion.args[1]
+        return Rule(self.name, (*left, *free), self.types.difference(found), tuple(premises), conclusion, fact)
 
     def at(self, **values: Term) -> Fact:
         """`fact` with values for its variables, by name: `rule.at(x=a, y=b)`."""
@@ -83,7 +98,11 @@ def cited(statement: Statement) -> Rule:
     return Rule.of(kernel.cite(source), statement.name)
 
 
-class MissingLawError(Exception):
+class StuckError(Exception):
+    """A tactic does not apply. Whoever called it tries another."""
+
+
+class MissingLawError(StuckError):
     """A tactic needs a law that comes later in the library than the one being proved."""
 
 
@@ -102,6 +121,10 @@ class Laws:
         if name not in self._statements:
             raise MissingLawError(name)
         return cited(self._statements[name])
+
+    def statements(self) -> Mapping[str, Statement]:
+        """By name, from the most basic to the most advanced."""
+        return self._statements
 
     def with_role(self, role: Role) -> list[Rule]:
         if role not in self._roles:

@@ -98,7 +98,6 @@ Proof = tuple[str | Move, ...]
 
 @dataclass(frozen=True, kw_only=True)
 class Theorem(Statement):
-    title: str
     kind: str
     proof: Proof = field(hash=False)
     place: str
@@ -127,7 +126,7 @@ def theorem(
         raise UsageError(f"{_place()}: a theorem's name is made of letters, digits and `_`; {name!r} is not")
     declared = Theorem(
         name=name,
-        title=_one(title, str, "the title") or name.replace("_", " ").capitalize(),
+        title=_one(title, str, "the title") or ("" if kind == "law" else name.replace("_", " ").capitalize()),
         kind=kind,
         about=_one(about, str, "`about`"),
         assume=_texts(assume, "`assume`"),

@@ -1,0 +1,1 @@
+"""Verdicts: where the kernel and the numeric checker meet."""

@@ -1,0 +1,137 @@
+"""The verdict on one step, from the numeric checker and the kernel together. Every command comes through here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from proofkit import kernel, models
+from proofkit.checking.provenance import describe
+from proofkit.errors import InternalError
+from proofkit.kernel import Fact
+from proofkit.results import Result, Verdict
+from proofkit.tactics.budget import Budget
+from proofkit.tactics.context import Context
+from proofkit.tactics.rules import Rule
+from proofkit.tactics.search import quickly, search
+from proofkit.terms import Term
+from proofkit.terms.build import FALSE, TRUE, conjunction
+
+_SIDE_WORK = 800
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Where a step stands. `context` may know more than `hypotheses`, but only what follows from them."""
+
+    context: Context
+    hypotheses: tuple[Term, ...]
+    latex: Callable[[Term], str]
+
+    def assuming(self, *props: Term) -> Setting:
+        return replace(self.knowing(*props), hypotheses=(*self.hypotheses, *props))
+
+    def knowing(self, *props: Term) -> Setting:
+        return replace(self, context=self.context.add(*map(kernel.assume, props)))
+
+
+@dataclass(frozen=True)
+class Judgement:
+    result: Result
+    fact: Fact | None = None  # the goal, which may rest on `conditions` as well as on the setting
+    conditions: tuple[Term, ...] = ()
+
+
+def judge(setting: Setting, goal: Term, hints: Sequence[Rule] = (), defined: bool = False) -> Judgement:
+    """Test the goal, then try to prove it. `defined` says that its definedness has been dealt with."""
+    report = models.search(setting.hypotheses, goal, 1)
+    if report.counterexample:
+        return _refuted(report)
+    context, conditions = (setting.context, ()) if defined else well_defined(setting.context, goal)
+    context.session.begin(Budget())
+    fact = search(context, goal, hints)
+    if fact is None:
+        return _unproved(setting, goal, hints, conditions, report)
+    _require_sound(fact, goal, setting, conditions)
+    if conditions:
+        report = models.search([*setting.hypotheses, *conditions], goal, 1)
+    if not report.models:
+        report = models.search([*setting.hypotheses, *conditions], goal, 2)
+    if report.counterexample:
+        return _refuted(report)
+    if not report.models and (vacuous := _vacuous(setting, goal, context, conditions)):
+        return vacuous
+    shown = tuple(map(setting.latex, conditions))
+    result = replace(describe(fact, context, goal), conditions=shown, models=report.models)
+    if conditions:
+        result = replace(result, verdict=Verdict.CONDITIONAL, reason="it holds wherever it is defined")
+    return Judgement(result, fact, conditions)
+
+
+def well_defined(context: Context, term: Term) -> tuple[Context, tuple[Term, ...]]:
+    """A context in which every part of the term is defined, and what had to be assumed for that."""
+    assumed = []
+    for condition in kernel.definedness(term):
+        context.session.begin(Budget(_SIDE_WORK))
+        if fact := quickly(context, condition) or search(context, condition):
+            context = context if context.lookup(condition) and _is_plain(condition) else context.add(fact)
+        else:
+            assumed.append(condition)
+            context = context.assume(condition)
+    return context, tuple(assumed)
+
+
+def _is_plain(condition: Term) -> bool:
+    """Whether a condition is of no use to the solvers, which would only be slowed by it."""
+    return not condition.free or getattr(condition, "op", "") in ("", "finite")
+
+
+def contradictory(context: Context) -> bool:
+    context.session.begin(Budget(_SIDE_WORK))
+    return search(context, FALSE) is not None
+
+
+def _require_sound(fact: Fact, goal: Term, setting: Setting, conditions: tuple[Term, ...]) -> None:
+    """Tactics are not trusted to return what they were asked for."""
+    allowed = {hyp for known in setting.context.facts for hyp in known.hyps}
+    if fact.prop != goal or not fact.hyps <= {*allowed, *setting.hypotheses, *conditions, TRUE}:
+        raise InternalError(f"a tactic returned {fact!r} when asked for {goal!r}")
+
+
+def _refuted(report: models.Report) -> Judgement:
+    reason = "a counterexample satisfies every assumption"
+    return Judgement(Result(Verdict.REFUTED, reason, counterexample=report.counterexample, models=report.models))
+
+
+def _vacuous(setting: Setting, goal: Term, context: Context, conditions: tuple[Term, ...]) -> Judgement | None:
+    """The verdict on a proof that no model bears out, unless that is only because models are hard to find."""
+    if contradictory(setting.context):
+        return Judgement(Result(Verdict.OPEN, "the assumptions contradict each other"))
+    if not conditions:
+        return None
+    needs = setting.latex(conjunction(conditions))
+    undefined = models.search(setting.hypotheses, goal, 1).undefined
+    if undefined and contradictory(context):
+        reason = f"it is never defined: that needs ${needs}$, which cannot hold"
+        return Judgement(Result(Verdict.REFUTED, reason, counterexample=undefined))
+    return Judgement(Result(Verdict.OPEN, f"it is defined only where ${needs}$, and no such case was found"))
+
+
+def _unproved(
+    setting: Setting, goal: Term, hints: Sequence[Rule], conditions: tuple[Term, ...], first: models.Report
+) -> Judgement:
+    session = setting.context.session
+    left = min((subgoal for subgoal in session.unproved if subgoal != goal), key=lambda t: t.size, default=None)
+    unmet = [(rule.name, session.unmet[rule.name]) for rule in hints if rule.name in session.unmet]
+    report = models.search(setting.hypotheses, goal, 2)
+    if report.counterexample:
+        return _refuted(report)
+    tried = first.models + report.models
+    if not tried and (vacuous := _vacuous(setting, goal, setting.context.add(*map(kernel.assume, conditions)), conditions)):
+        return vacuous
+    reason = f"no proof was found, and no counterexample in {tried} models"
+    if unmet:
+        reason += f"; `{unmet[0][0]}` needs ${setting.latex(unmet[0][1])}$"
+    elif left is not None:
+        reason += f"; the search stopped at ${setting.latex(left)}$"
+    return Judgement(Result(Verdict.TESTED, reason, models=tried))

@@ -1,0 +1,55 @@
+"""Say what a proof rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from proofkit.axioms import AXIOMS, DEFINITIONS, Axiom, Statement
+from proofkit.errors import InternalError
+from proofkit.kernel import Fact, Source
+from proofkit.results import Result, Verdict
+from proofkit.tactics.context import Context
+from proofkit.terms import Bind, Term, app, subterms
+
+INTEGRABLE = "Every function is measurable and every expectation exists."
+BOUNDED = "Every supremum over a class is finite."
+
+
+def names(sources: Iterable[Source], kind: str) -> tuple[str, ...]:
+    return tuple(sorted({source.name for source in sources if source.kind == kind}))
+
+
+def describe(fact: Fact, context: Context, goal: Term) -> Result:
+    """The result for a proved goal, with the most advanced rule that the proof cites as its reason."""
+    for source in fact.sources:
+        table = {"axiom": AXIOMS, "definition": DEFINITIONS}.get(source.kind, {})
+        if table and (source.name not in table or table[source.name].prop != source.prop):
+            raise InternalError(f"a proof cites `{source.name}`, which is not a listed {source.kind}")
+    cited = {source.name for source in fact.sources}
+    used: list[Statement] = [each for name, each in context.laws.statements().items() if name in cited and each.title]
+    used.sort(key=lambda each: not isinstance(each, Axiom))
+    return Result(
+        Verdict.PROVED,
+        reason=used[-1].title if used else "",
+        uses=names(fact.sources, "theorem"),
+        axioms=names(fact.sources, "axiom"),
+        regularity=regularity(context, goal, fact.sources),
+    )
+
+
+def regularity(context: Context, prop: Term, sources: Iterable[Source] = ()) -> tuple[str, ...]:
+    """The conventions that a statement, or a proof with these sources, relies on."""
+    sources = list(sources)
+    terms = (prop, *(fact.prop for fact in context.facts), *(source.prop for source in sources))
+    integrates = any(isinstance(t, Bind) and t.kind == "expect" for term in terms for t in subterms(term))
+    classes = [t.domain for t in subterms(prop) if isinstance(t, Bind) and t.kind == "sup" and t.domain is not None]
+    unspecified = any(_is_unspecified(context, domain) for domain in classes)
+    bounded = unspecified or any(source.kind == "bounded" for source in sources)
+    return (INTEGRABLE,) * integrates + (BOUNDED,) * bounded
+
+
+def _is_unspecified(context: Context, domain: Term) -> bool:
+    """Whether the domain is built from a class that is not known to be finite."""
+    if domain.type.name != "set":
+        return False
+    return any(v.type.name == "set" and not context.lookup(app("finite", v)) for v in domain.free)

@@ -1,0 +1,111 @@
+"""What is known at one point of a proof, and what has been worked out there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from proofkit import kernel
+from proofkit.kernel import Fact
+from proofkit.tactics.budget import Budget
+from proofkit.tactics.derived import split
+from proofkit.tactics.rules import Laws, Rule
+from proofkit.terms import Term, Type, Var, fresh
+from proofkit.terms.build import TRUE, member
+
+
+@dataclass
+class Session:
+    """What all the contexts of one proof share. Each step gets a new budget."""
+
+    laws: Laws
+    refutes: Callable[[Sequence[Term], Term], bool] = lambda *_: False
+    budget: Budget = field(default_factory=Budget)
+    rules: dict[Fact, Rule] = field(default_factory=dict)
+    unproved: list[Term] = field(default_factory=list)  # subgoals that the search for this step gave up on
+    unmet: dict[str, Term] = field(default_factory=dict)  # for a rule that matched: a hypothesis that was not proved
+
+    def begin(self, budget: Budget) -> None:
+        self.budget, self.unproved, self.unmet = budget, [], {}
+
+
+class Context:
+    """A context never changes what it knows: adding a fact or entering a binder gives a child."""
+
+    def __init__(self, session: Session, facts: Iterable[Fact] = (), parent: Context | None = None) -> None:
+        self.session = session
+        self.parent = parent
+        own = [part for fact in facts for part in split(fact) if part.prop != TRUE]
+        self.facts: tuple[Fact, ...] = (*(parent.facts if parent else ()), *own)
+        self.variable: Var | None = None  # set if this context is the inside of a binder
+        self.domain: Term | None = None
+        self.normal_forms: dict[Term, Fact] = {}
+        self.failures: set[object] = set()
+        self._derived = False
+        self._plausible: dict[Term, bool] = {}
+        self._known = {fact.prop: fact for fact in own}
+        self._children: dict[tuple[Type | None, Term | None], Context] = {}
+
+    @property
+    def laws(self) -> Laws:
+        return self.session.laws
+
+    def spend(self, units: float = 1) -> None:
+        self.session.budget.spend(units)
+
+    def add(self, *facts: Fact) -> Context:
+        return Context(self.session, facts, self) if facts else self
+
+    def derive(self, *facts: Fact) -> Context:
+        """Like `add`, for consequences of what is known already, which leave the normal forms as they are."""
+        child = self.add(*facts)
+        if child is not self:
+            child.normal_forms, child._derived = self.normal_forms, True
+        return child
+
+    def assume(self, prop: Term) -> Context:
+        if (None, prop) not in self._children:
+            self._children[None, prop] = self.add(kernel.assume(prop))
+        return self._children[None, prop]
+
+    def enter(self, like: Var, domain: Term | None) -> tuple[Context, Var]:
+        """The inside of a binder, and its variable. Binders with one domain share both, and so share their work."""
+        child = self._children.get((like.type, domain))
+        if child is None or child.variable is None:
+            variable = fresh(like)
+            child = Context(self.session, [] if domain is None else [kernel.assume(member(variable, domain))], self)
+            child.variable, child.domain = variable, domain
+            self._children[like.type, domain] = child
+            return child, variable
+        return child, child.variable
+
+    def lineage(self) -> Iterator[Context]:
+        context: Context | None = self
+        while context is not None:
+            yield context
+            context = context.parent
+
+    def home(self, term: Term) -> Context:
+        """The context outside all the binders that `term` does not depend on."""
+        context = self
+        while context.parent and (context._derived or (context.variable and context.variable not in term.free)):
+            context = context.parent
+        return context
+
+    def plausible(self, goal: Term) -> bool:
+        """False if a glance finds a counterexample, which spares a search that could not succeed."""
+        if goal not in self._plausible:
+            self.spend(2)
+            self._plausible[goal] = not self.session.refutes([fact.prop for fact in self.facts], goal)
+        return self._plausible[goal]
+
+    def rule(self, fact: Fact) -> Rule:
+        rules = self.session.rules
+        return rules[fact] if fact in rules else rules.setdefault(fact, Rule.of(fact))
+
+    def lookup(self, prop: Term) -> Fact | None:
+        return next((context._known[prop] for context in self.lineage() if prop in context._known), None)
+
+    def remember(self, fact: Fact) -> Fact:
+        """Keep a consequence of what is known here, for `lookup` to find."""
+        return self._known.setdefault(fact.prop, fact)

@@ -1,0 +1,217 @@
+"""Prove a relation between sums, expectations or suprema by going inside them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from proofkit import kernel
+from proofkit.errors import KernelError
+from proofkit.kernel import Fact
+from proofkit.tactics.binders import LINEAR, lift
+from proofkit.tactics.context import Context
+from proofkit.tactics.derived import chain, detach, function_of, need, operands, schema
+from proofkit.tactics.leaves import at_least_term
+from proofkit.tactics.matching import head, replace
+from proofkit.tactics.normal import normal_form, same
+from proofkit.tactics.polynomial import content, expand, is_arithmetic, monomial_term, scale, sum_of, term_of, times, total, without
+from proofkit.tactics.rules import StuckError
+from proofkit.tactics.side import Solver, backward, congruence, establish, ring, side
+from proofkit.terms import REAL, Bind, Term, Var, app, bind, open_body, parts
+from proofkit.terms.build import ONE, ZERO, add, div, le, lt, member, mul, ne, sub
+
+_SIGNS = {"le": r"\le", "lt": "<", "eq": "="}
+
+
+def descend(context: Context, goal: Term, solve: Solver) -> Fact | None:
+    """Try the goal as it is written and in normal form, first whichever has its sums over fewer domains."""
+    views = dict.fromkeys([goal, balanced(context, goal)])
+    for view in sorted(views, key=lambda each: max(1, len({binder.domain for binder in _binders(each, "sum")}))):
+        if fact := _descend(context, view, solve):
+            return fact if view == goal else restate(context, fact, goal)
+    return None
+
+
+def balanced(context: Context, goal: Term) -> Term:
+    """The relation in normal form, with each term on the side where it is positive."""
+    small, large = operands(goal)
+    difference = expand(normal_form(context, sub(large, small)))
+    positive = {monomial: number for monomial, number in difference.items() if number > 0}
+    return app(head(goal), term_of(total([positive, scale(difference, -1)])), term_of(positive))
+
+
+def restate(context: Context, fact: Fact, goal: Term) -> Fact | None:
+    """The goal, from a relation of the same kind whose sides differ by as much."""
+    (a, b), (c, d) = operands(goal), operands(fact.prop)
+    sign = _SIGNS[head(goal)]
+    equation = same(context, sub(b, a), sub(d, c))
+    return equation and chain(schema(f"b - a = d - c; c {sign} d", f"a {sign} b").at(a=a, b=b, c=c, d=d), equation, fact)
+
+
+def through(context: Context, goal: Term, changed: Term, solve: Solver, equal: bool = False) -> Fact | None:
+    """The goal from `changed`, a copy in which a part has been replaced by one that `side` knows to be no better."""
+    (a, b), (c, d) = operands(goal), operands(changed)
+    link = "eq" if equal else "le"
+    left = side(context, app(link, a, c))
+    right = left and side(context, app(link, d, b))
+    middle = right and solve(context, changed)
+    if not (left and middle and right):
+        return None
+    outer, inner = _SIGNS[link], _SIGNS[head(goal)]
+    rule = schema(f"a {outer} c; c {inner} d; d {outer} b", f"a {inner} b")
+    return chain(rule.at(a=a, b=b, c=c, d=d), left, middle, right)
+
+
+def _descend(context: Context, goal: Term, solve: Solver) -> Fact | None:
+    # Only the first way depends on how the sides are written, so the others are tried once for each difference.
+    small, large = operands(goal)
+    tried = (head(goal), term_of(expand(sub(large, small))), solve)
+    ways = [_by_structure, *(() if tried in context.failures else (_by_common_factor, _by_binders))]
+    context.failures.add(tried)
+    for way in ways:
+        with suppress(StuckError, KernelError):
+            if fact := way(context, goal, solve):
+                context.failures.discard(tried)
+                return fact
+    return None
+
+
+def _by_binders(context: Context, goal: Term, solve: Solver) -> Fact | None:
+    """Open the binder that has the most inside it: going in loses information, and the others may be needed there."""
+    if found := _small_supremum(context, goal):  # this loses nothing, so nothing else need be tried
+        return _below_supremum(context, goal, *found, solve)
+    binders = {(each.kind, each.domain): each for each in sorted(_binders(goal, "sup", *LINEAR), key=_nesting)}
+    deepest = max(map(_nesting, binders.values()), default=0)
+    for binder in sorted(binders.values(), key=_nesting, reverse=True):
+        if _nesting(binder) == deepest or binder.kind != "sum":
+            way = _above_supremum if binder.kind == "sup" else _inside_linear
+            with suppress(StuckError):
+                if fact := way(context, goal, binder, solve):
+                    return fact
+    return None
+
+
+def _nesting(term: Term) -> int:
+    inner = max(map(_nesting, parts(term)), default=0)
+    return inner + (isinstance(term, Bind) and term.type == REAL and term.body != ONE)
+
+
+def _by_structure(context: Context, goal: Term, solve: Solver) -> Fact | None:
+    small, large = operands(goal)
+    if head(goal) != "eq":
+        return backward(context, goal, solve)
+    pairs = zip(operands(small), operands(large), strict=False)
+    if is_arithmetic(small) and sum(a != b and not same(context, a, b) for a, b in pairs) > 1:
+        return None
+    return congruence(context, small, large, solve)
+
+
+def _by_common_factor(context: Context, goal: Term, solve: Solver) -> Fact | None:
+    """Drop a factor of both sides."""
+    small, large = (expand(each) for each in operands(goal))
+    if len(small) != 1 or len(large) != 1 or head(goal) == "lt":
+        return None
+    number, common = content({**small, **large})
+    if not common and abs(number) == 1:
+        return None
+    c = monomial_term(common, abs(number))
+    a, b = (term_of(times(each, {without((), *common): 1 / abs(number)})) for each in (small, large))
+    rule = schema("a = b", "ca = cb") if head(goal) == "eq" else schema(r"0 \le c; a \le b", r"ca \le cb")
+    fact = detach(rule.at(a=a, b=b, c=c), len(rule.premises) - 1, lambda premise: side(context, premise))
+    return restate(context, detach(fact, 1, lambda premise: solve(context, premise)), goal)
+
+
+def _binders(goal: Term, *kinds: str) -> list[Bind]:
+    """The binder terms that are factors of a term on either side."""
+    atoms = (atom for each in operands(goal) for monomial in expand(each) for atom, power in monomial if power > 0)
+    return list(dict.fromkeys(atom for atom in atoms if isinstance(atom, Bind) and atom.kind in kinds))
+
+
+def _inside_linear(context: Context, goal: Term, binder: Bind, solve: Solver) -> Fact | None:
+    """Write each side as one sum or expectation like `binder`, and compare the bodies."""
+    kind, domain = binder.kind, binder.domain
+    if head(goal) == "lt" or domain is None:
+        return None
+    inside, variable = context.enter(binder.variable, domain)
+    for bodies, rests in _bodies(context, goal, kind, domain, variable):
+        with suppress(StuckError):
+            rest = rests and need(solve(context, app(head(goal), *rests)))
+            pointwise = need(solve(inside, app(head(goal), *bodies)))
+            if head(goal) == "eq":
+                fact = kernel.congruent_under(kind, variable, kernel.reflexive(domain), pointwise)
+            else:
+                context.remember(kernel.generalize(variable, pointwise, domain))
+                f, g = (bind("lambda", variable, None, body) for body in bodies)
+                fact = establish(context, f"{kind}_monotone", f=f, g=g, **{LINEAR[kind]: domain})
+            return need(restate(context, _added(fact, rest) if rest else fact, goal))
+    return None
+
+
+def _bodies(
+    context: Context, goal: Term, kind: str, domain: Term, variable: Var
+) -> Iterator[tuple[list[Term], list[Term] | None]]:
+    """The two bodies, and what is left outside them: nothing where it can be spread evenly over the terms."""
+    lifted = [lift(each, kind, domain, variable) for each in operands(goal)]
+    bodies, rests = [sum_of(pieces) for pieces, _ in lifted], [term_of(rest) for _, rest in lifted]
+    count = ONE if kind == "expect" else normal_form(context, bind("sum", variable, domain, ONE))
+    if rests[0] == rests[1]:
+        yield bodies, None
+        return
+    if side(context, ne(count, ZERO)):
+        shares = [rest if count == ONE else _share(rest, count) for rest in rests]
+        yield [sum_of([*pieces, *[share] * bool(rest)]) for (pieces, rest), share in zip(lifted, shares, strict=True)], None
+    if kind == "sum":
+        yield bodies, rests
+
+
+def _share(rest: Term, count: Term) -> Term:
+    return term_of(expand(div(rest, count)))
+
+
+def _added(first: Fact, second: Fact) -> Fact:
+    (a, c), (b, d), sign = operands(first.prop), operands(second.prop), _SIGNS[head(first.prop)]
+    return chain(schema(f"a {sign} c; b {sign} d", f"a + b {sign} c + d").at(a=a, b=b, c=c, d=d), first, second)
+
+
+def _small_supremum(context: Context, goal: Term) -> tuple[Bind, Term] | None:
+    """A supremum on the smaller side, and its coefficient there."""
+    a, b = operands(goal)
+    difference = expand(sub(b, a))
+    for supremum in _binders(goal, "sup") if head(goal) == "le" else ():
+        k = term_of({without(m, (supremum, 1)): -number for m, number in difference.items() if (supremum, 1) in m})
+        if side(context, lt(ZERO, k)) and sum(supremum in dict(m) for m in difference) == len(expand(k)):
+            return supremum, k
+    return None
+
+
+def _below_supremum(context: Context, goal: Term, supremum: Bind, k: Term, solve: Solver) -> Fact:
+    """A supremum is at most what each of its terms is."""
+    a, b = operands(goal)
+    domain = supremum.domain or ZERO
+    limit = b if a == supremum and k == ONE else _share(add(sub(b, a), mul(k, supremum)), k)
+    law, name = ("sup_bound", "S") if domain.type.name == "set" else ("sup_least", "p")
+    least = establish(context, law, solve, f=function_of(supremum), M=limit, **{name: domain})
+    equation = ring(context, sub(b, a), mul(k, sub(limit, supremum)))
+    rule = schema(r"0 < k; s \le m; b - a = k \cdot (m - s)", r"a \le b")
+    return chain(rule.at(a=a, b=b, k=k, s=supremum, m=limit), need(side(context, lt(ZERO, k))), least, equation)
+
+
+def _above_supremum(context: Context, goal: Term, _: Bind, solve: Solver) -> Fact | None:
+    """A supremum is at least its term at any member that is at hand."""
+    a, b = operands(goal)
+    difference = expand(sub(b, a))
+    for supremum in _binders(goal, "sup") if head(goal) != "eq" else ():
+        if any(number > 0 and (supremum, 1) in monomial for monomial, number in difference.items()):
+            for value, membership in _members(context, supremum):
+                context.remember(kernel.apply(at_least_term(context, supremum, value), membership))
+                if fact := through(context, goal, replace(goal, supremum, open_body(supremum, value)), solve):
+                    return fact
+    return None
+
+
+def _members(context: Context, binder: Bind) -> Iterator[tuple[Term, Fact]]:
+    stated = (operands(fact.prop)[0] for fact in reversed(context.facts) if head(fact.prop) in ("in", "possible"))
+    entered = (outer.variable for outer in context.lineage() if outer.variable is not None)
+    for value in dict.fromkeys([*entered, *stated]):
+        if value.type == binder.variable.type and (membership := side(context, member(value, binder.domain))):
+            yield value, membership

@@ -1,0 +1,144 @@
+"""The end of a search: hand the goal, and all that is known about its atoms, to z3 or to the scalar prover."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from proofkit import kernel
+from proofkit.kernel import Fact
+from proofkit.tactics.context import Context
+from proofkit.tactics.derived import detach, function_of, operands, rewrite, right, split
+from proofkit.tactics.ground import Grounding
+from proofkit.tactics.matching import head
+from proofkit.tactics.normal import normalize
+from proofkit.tactics.rules import Rule, StuckError
+from proofkit.tactics.scalar import prove_scalar
+from proofkit.tactics.side import establish, is_nonlinear, side
+from proofkit.terms import REAL, Bind, Term, open_body, subterms
+from proofkit.terms.build import ONE, ZERO, le, lt, sub
+
+_ROUNDS = 7
+
+
+def by_logic(context: Context, goal: Term, hints: Sequence[Rule] = (), thorough: bool = True) -> Fact | None:
+    """Logic and linear arithmetic. To be `thorough` is to look inside sums and suprema, and to take more instances."""
+    context = context.derive(*_normal_sides(context, goal))
+    grounding = Grounding(context, goal, lambda atom: _about(context, atom, thorough), hints, 400 if thorough else 80)
+    quantified = any(head(t) in ("forall", "exists") for t in subterms(goal))
+    grounding.grow()
+    for _ in range(_ROUNDS if quantified and thorough else 1 + thorough):
+        grew = grounding.grow()
+        context.spend(1 + len(grounding.facts) / 10)
+        if fact := kernel.decide(goal, grounding.facts):
+            return fact
+        if not grew:
+            break
+    if not is_nonlinear(goal) or not thorough:
+        return None
+    context.spend(3 + len(grounding.facts) / 10)
+    return kernel.decide(goal, grounding.facts, "mixed", work=30_000)
+
+
+def by_scalar(context: Context, goal: Term, effort: int, hints: Sequence[Rule] = ()) -> Fact | None:
+    """Algebra and analysis, with each binder term as an unknown number."""
+    grounding = Grounding(context, goal, lambda atom: _bounds(context, atom), hints)
+    for _ in range(3):
+        if not grounding.grow():
+            break
+    facts = [fact for fact in _detached(context, grounding.facts) if not _has_quantifier(fact.prop)]
+    laws, budget = context.laws, context.session.budget
+    if fact := prove_scalar(goal, facts, laws, budget, effort):
+        return fact
+    # Try again with the binder terms in normal form, which shows how they are related.
+    binders = {binder for prop in (goal, *(fact.prop for fact in facts)) for binder in outer_binders(prop)}
+    equations: dict[Term, Fact] = {binder: e for binder in binders if right(e := normalize(context, binder)) != binder}
+    if not equations:
+        return None
+    normal = rewrite(goal, equations)
+    facts = [kernel.apply(rewrite(fact.prop, equations), fact) for fact in facts]
+    fact = prove_scalar(right(normal), facts, laws, budget, effort)
+    return fact and kernel.apply(kernel.symmetric(normal), fact)
+
+
+def outer_binders(term: Term) -> list[Bind]:
+    """The numbers in a term that are given by a binder, other than those inside another."""
+    if isinstance(term, Bind):
+        return [term] if term.type == REAL and term.kind != "choice" else []
+    return [binder for arg in operands(term) for binder in outer_binders(arg)]
+
+
+def _detached(context: Context, facts: list[Fact]) -> Iterator[Fact]:
+    """The facts, less the premises that plainly hold, and in their conjuncts."""
+    for fact in facts:
+        while head(fact.prop) == "implies" and not _has_quantifier(fact.prop):
+            if (premise := side(context, operands(fact.prop)[0])) is None:
+                break
+            fact = kernel.apply(fact, premise)
+        yield from split(fact)
+
+
+def _has_quantifier(prop: Term) -> bool:
+    return head(prop) in ("forall", "exists") or (prop.type != REAL and any(map(_has_quantifier, operands(prop))))
+
+
+def _normal_sides(context: Context, goal: Term) -> list[Fact]:
+    if head(goal) not in ("le", "lt", "eq") or operands(goal)[0].type != REAL:
+        return []
+    small, large = operands(goal)
+    return [normalize(context, sub(large, small))]
+
+
+def _about(context: Context, atom: Term, thorough: bool) -> Iterator[Fact]:
+    if atom.type == REAL and right(equation := normalize(context, atom)) != atom:
+        yield equation
+    yield from _bounds(context, atom, thorough)
+
+
+def _bounds(context: Context, atom: Term, thorough: bool = True) -> Iterator[Fact]:
+    """A binder term's sign, and for a sum or supremum that it is at least each of its terms."""
+    if not isinstance(atom, Bind) or atom.domain is None or atom.type != REAL:
+        return
+    context = context.home(atom)
+    wanted = [*[le(ONE, atom)] * (atom.body == ONE), lt(ZERO, atom), le(ZERO, atom)] if atom.kind != "sup" else []
+    signs = (side(context, prop) for prop in wanted)
+    if sign := next(filter(None, signs), None):
+        yield sign
+    if not thorough:
+        return
+    if atom.kind == "expect":
+        yield from _sure_bounds(context, atom, atom.domain)
+    if atom.kind == "sup" and atom.domain.type.name == "set":
+        with suppress(StuckError):
+            yield establish(context, "sup_attained", S=atom.domain, f=function_of(atom))
+    if atom.kind == "sup" or (atom.kind == "sum" and sign and atom.body != ONE):
+        _, variable = context.enter(atom.variable, None)
+        with suppress(StuckError):
+            yield kernel.generalize(variable, at_least_term(context, atom, variable))
+
+
+def _sure_bounds(context: Context, expectation: Bind, law: Term) -> Iterator[Fact]:
+    """The constants between which the integrand is known to lie bound its expectation too."""
+    inside, variable = context.enter(expectation.variable, law)
+    body = open_body(expectation, variable)
+    grounding = Grounding(inside, le(body, body))
+    for _ in range(2):
+        grounding.grow()
+    relations = [t for fact in grounding.facts for t in subterms(fact.prop) if head(t) in ("le", "lt") and not t.loose]
+    limits = [le(*operands(t)) for t in relations if body in operands(t)] + [le(body, ONE)] * (head(body) == "ite")
+    for limit in dict.fromkeys(limits):
+        low, high = operands(limit)
+        name, value = ("expect_at_least", low) if high == body else ("expect_at_most", high)
+        if variable not in value.free:
+            with suppress(StuckError):
+                yield establish(context, name, D=law, f=function_of(expectation), c=value)
+
+
+def at_least_term(context: Context, binder: Bind, value: Term) -> Fact:
+    """`value ∈ domain → body(value) ≤ binder`, for a supremum or a sum of terms that are not negative."""
+    domain = binder.domain or ZERO
+    if domain.type.name == "function":
+        rule, values = context.laws["sup_upper"], {"p": domain}
+    else:
+        rule, values = context.laws["sup_member" if binder.kind == "sup" else "sum_member"], {"S": domain}
+    return detach(rule.at(f=function_of(binder), y=value, **values), len(rule.premises) - 1, lambda premise: side(context, premise))

@@ -1,0 +1,181 @@
+"""The search for a proof: the cheap ways first, then those that cost more."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from proofkit import kernel
+from proofkit.errors import KernelError
+from proofkit.kernel import Fact
+from proofkit.tactics.budget import ExhaustedError
+from proofkit.tactics.context import Context
+from proofkit.tactics.derived import chain, operands, schema
+from proofkit.tactics.descent import balanced, descend, restate, through
+from proofkit.tactics.leaves import by_logic, by_scalar, outer_binders
+from proofkit.tactics.matching import Match, head
+from proofkit.tactics.moves import Mover, complete, proved_instance
+from proofkit.tactics.normal import normalize
+from proofkit.tactics.rules import Rule, StuckError
+from proofkit.tactics.side import backward, introduce, is_compound, side
+from proofkit.terms import REAL, Term
+from proofkit.terms.build import le, sub
+from proofkit.terms.constants import constant
+
+
+@dataclass(frozen=True)
+class Effort:
+    """One level of the search. It is also a `Solver`, for the subgoals."""
+
+    moves: int = 0  # how many rewrites may still be made
+    scalar: int = 0  # the scalar prover's effort
+    hints: tuple[Rule, ...] = ()
+    unasked: bool = False  # whether laws and theorems that were not named may be used for the rewrites
+    deep: bool = True  # if not, the goal must be closed by normal forms alone
+
+    def __call__(self, context: Context, goal: Term) -> Fact | None:
+        if known := context.lookup(goal):
+            return known
+        if (goal, self) in context.failures:
+            return None
+        context.failures.add((goal, self))
+        try:
+            fact = _attempt(context, goal, self)
+        except ExhaustedError:
+            context.failures.discard((goal, self))
+            raise
+        except (StuckError, KernelError):
+            return None
+        return fact and context.remember(fact)
+
+
+def quickly(context: Context, goal: Term) -> Fact | None:
+    """A proof that needs no rewrite and no analysis."""
+    try:
+        return side(context, goal) or Effort()(context, goal)
+    except ExhaustedError:
+        return None
+
+
+def search(context: Context, goal: Term, hints: Sequence[Rule] = ()) -> Fact | None:
+    """A proof of the goal, or None once all has been tried or the budget is spent."""
+    with suppress(ExhaustedError):
+        if settled := [rule for rule in hints if not rule.variables]:
+            context = context.add(*(_settle(context, rule) for rule in settled))
+        for effort in _schedule(tuple(hints)):
+            if fact := effort(context, goal):
+                return fact
+    return None
+
+
+def _schedule(hints: tuple[Rule, ...]) -> Iterator[Effort]:
+    if hints:
+        yield Effort(1, 0, hints)
+    yield Effort(0, 0, hints)
+    yield Effort(1, 0, hints, unasked=True, deep=False)
+    yield Effort(0, 1, hints)
+    yield Effort(1, 0, hints, unasked=True)
+    yield Effort(2, 0, hints, unasked=True, deep=False)
+    if hints:
+        yield Effort(2, 0, hints)
+    yield Effort(1, 1, hints, unasked=True)
+
+
+def _settle(context: Context, rule: Rule) -> Fact:
+    try:
+        return proved_instance(context, Match(rule), Effort())
+    except StuckError:
+        return rule.fact
+
+
+def _attempt(context: Context, goal: Term, effort: Effort) -> Fact | None:
+    if fact := _by_hint(context, goal, effort):
+        return fact
+    if is_compound(goal):
+        return introduce(context, goal, effort)
+    if head(goal) in ("le", "lt", "eq") and operands(goal)[0].type == REAL:
+        return _compare(context, goal, effort)
+    if not effort.deep:
+        return None
+    fact = side(context, goal) or backward(context, goal, effort) or _by_logic(context, goal, effort)
+    return fact or _last_resort(context, goal, effort)
+
+
+def _compare(context: Context, goal: Term, effort: Effort) -> Fact | None:
+    small, large = operands(goal)
+    if effort.deep and not context.plausible(goal):
+        return None
+    difference = normalize(context, sub(large, small))
+    if constant(kernel.sides(difference)[1]) is not None and (fact := kernel.decide(goal, [difference])):
+        return fact
+    if not effort.deep:
+        return _by_moves(context, goal, effort)
+    structural = bool(outer_binders(goal))
+    if fact := _by_logic(context, goal, effort, thorough=not structural):
+        return fact
+    if fact := _by_moves(context, goal, effort):
+        return fact
+    # A rewrite reaches under binders by itself. Only a hint may need to see both sides there, to find its values.
+    effort = replace(effort, moves=0, unasked=False) if effort.unasked else effort
+    fact = descend(context, goal, effort) if structural else side(context, goal)
+    fact = fact or _by_logic(context, goal, effort) or _last_resort(context, goal, effort)
+    return fact or (_by_both_bounds(context, goal, effort) if head(goal) == "eq" else None)
+
+
+def _by_logic(context: Context, goal: Term, effort: Effort, thorough: bool = True) -> Fact | None:
+    key = (goal, effort.hints, "logic", thorough)
+    fact = None if key in context.failures else by_logic(context, goal, effort.hints, thorough)
+    if fact is None:
+        context.failures.add(key)
+    return fact
+
+
+def _last_resort(context: Context, goal: Term, effort: Effort) -> Fact | None:
+    key = (goal, effort.hints, effort.scalar)
+    if key in context.failures or head(goal) in ("exists", "finite"):
+        return None
+    if fact := by_scalar(context, goal, effort.scalar, effort.hints):
+        return fact
+    context.failures.add(key)
+    context.session.unproved.append(goal)
+    return None
+
+
+def _by_both_bounds(context: Context, goal: Term, effort: Effort) -> Fact | None:
+    if not any(binder.kind == "sup" for binder in outer_binders(goal)):
+        return None
+    a, b = operands(goal)
+    below = effort(context, le(a, b))
+    above = below and effort(context, le(b, a))
+    return chain(schema(r"a \le b; b \le a", "a = b").at(a=a, b=b), below, above) if below and above else None
+
+
+def _by_hint(context: Context, goal: Term, effort: Effort) -> Fact | None:
+    """A hint or a universal hypothesis whose conclusion is the goal itself."""
+    for rule in (*effort.hints, *_hypotheses(context)):
+        match = Match(rule)
+        if head(rule.conclusion) == head(goal) and match.extend(rule.conclusion, goal):
+            with suppress(StuckError):
+                fact = proved_instance(context, complete(context, match, rule.conclusion, goal), Effort())
+                if fact.prop == goal:
+                    return fact
+    return None
+
+
+def _hypotheses(context: Context) -> list[Rule]:
+    return [context.rule(fact) for fact in context.facts if head(fact.prop) == "forall" or outer_binders(fact.prop)]
+
+
+def _by_moves(context: Context, goal: Term, effort: Effort) -> Fact | None:
+    if not effort.moves:
+        return None
+    rules = list(effort.hints)
+    if effort.unasked:
+        rules += [*_hypotheses(context), *context.laws.with_role("step")]
+    rest = replace(effort, moves=effort.moves - 1, unasked=effort.unasked and effort.moves > 1)
+    for view in dict.fromkeys([goal, balanced(context, goal)]) if rules else ():
+        for changed, equal in Mover(view, rules, Effort(), effort.unasked).changed_goals(context):
+            if fact := through(context, view, changed, rest, equal):
+                return fact if view == goal else restate(context, fact, goal)
+    return None

@@ -1,0 +1,44 @@
+"""The two symmetries of the subject: random signs can be flipped, and a sample swapped with its ghost."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from proofkit.kernel import Fact
+from proofkit.tactics.context import Context
+from proofkit.tactics.derived import operands
+from proofkit.tactics.matching import head
+from proofkit.tactics.rules import StuckError
+from proofkit.tactics.side import establish
+from proofkit.terms import VECTOR, App, Bind, Term, Var, app, bind, fresh, opened, subterms
+from proofkit.terms.build import ONE, call, neg
+
+_INDEX = fresh(Var("i"))
+_SIGNS = app("product", bind("lambda", _INDEX, None, App("rademacher")))
+
+
+def symmetries(context: Context, term: Term, goal: Term) -> Iterator[Fact]:
+    """Equations `term = …` for an expectation. The goal suggests the length of the sample and the signs to try."""
+    if not isinstance(term, Bind) or term.kind != "expect" or term.domain is None or head(term.domain) != "product":
+        return
+    parts = [part for part in subterms(goal) if not part.loose]
+    lengths = dict.fromkeys(operands(t)[1] for t in parts if head(t) == "range" and operands(t)[0] == ONE)
+    x, body = opened(term)
+    for n in lengths:
+        if term.domain == _SIGNS:
+            for y in _sign_patterns(parts):
+                with suppress(StuckError):
+                    yield establish(context, "sign_flip", n=n, y=y, f=bind("lambda", x, None, body))
+        elif isinstance(body, Bind) and (body.kind, body.domain) == ("expect", term.domain) and _SIGNS in parts:
+            ghost, inner = opened(body)
+            f = bind("lambda", x, None, bind("lambda", ghost, None, inner))
+            with suppress(StuckError):
+                yield establish(context, "ghost_swap", n=n, D=operands(term.domain)[0], f=f)
+
+
+def _sign_patterns(parts: list[Term]) -> Iterator[Term]:
+    yield bind("lambda", _INDEX, None, neg(ONE))
+    for vector in dict.fromkeys(part for part in parts if part.type == VECTOR and isinstance(part, Var)):
+        yield vector
+        yield bind("lambda", _INDEX, None, neg(call(vector, _INDEX)))

@@ -1,0 +1,108 @@
+"""The theorems that ship with proofkit, together with a user's own."""
+
+from __future__ import annotations
+
+import runpy
+import traceback
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from proofkit.axioms import AXIOMS, DEFINITIONS, Statement
+from proofkit.errors import ProofkitError, ReadError, UsageError
+from proofkit.resources import folder
+from proofkit.results import TheoremResult
+from proofkit.tactics.rules import Laws
+from proofkit.theory.declare import Theorem, collected
+from proofkit.theory.graph import settle
+from proofkit.theory.hints import unknown_name
+from proofkit.theory.verify import verify_alone
+
+
+class Library:
+    """Theorems in order. A proof may use those before it unasked, and any other that it names."""
+
+    def __init__(self, theorems: Iterable[Theorem]) -> None:
+        self.theorems: dict[str, Theorem] = {}
+        for theorem in theorems:
+            if (other := self.theorems.get(theorem.name)) or theorem.name in AXIOMS or theorem.name in DEFINITIONS:
+                where = f"at {other.place}" if other else "by an axiom"
+                raise UsageError(f"{theorem.place}: the name `{theorem.name}` is taken {where}; choose another")
+            self.theorems[theorem.name] = theorem
+        self.statements: Mapping[str, Statement] = {**DEFINITIONS, **AXIOMS, **self.theorems}
+        self._alone: dict[str, TheoremResult] = {}
+
+    @staticmethod
+    def load(files: Sequence[Path | str] = ()) -> Library:
+        """The built-in theorems, then those of each file. The files are Python programs, and are run."""
+        own = {path.resolve() for path in _shipped_files()}
+        paths = {Path(file).resolve(): Path(file) for file in files}
+        extra = [theorem for resolved, path in paths.items() if resolved not in own for theorem in _read(path)]
+        return Library([*shipped().theorems.values(), *extra]) if extra else shipped()
+
+    def declared_in(self, path: Path | str) -> list[str]:
+        wanted = Path(path).resolve()
+        return [name for name, each in self.theorems.items() if Path(each.place.rpartition(":")[0]).resolve() == wanted]
+
+    def verify(
+        self, names: Iterable[str] | None = None, progress: Callable[[str], None] | None = None
+    ) -> dict[str, TheoremResult]:
+        """Check the named theorems, all by default, and everything that their proofs use."""
+        pending = list(self.theorems if names is None else names)
+        for name in pending:
+            if name not in self.theorems:
+                raise unknown_name(name, self.theorems)
+        reached: dict[str, TheoremResult] = {}
+        while pending:
+            if (name := pending.pop(0)) not in reached:
+                if progress:
+                    progress(name)
+                reached[name] = self.verify_alone(name)
+                pending += reached[name].uses
+        return settle(reached, list(self.theorems))
+
+    def verify_alone(self, name: str) -> TheoremResult:
+        if self is not shipped() and shipped().theorems.get(name) is self.theorems[name] and self._extends_shipped():
+            return shipped().verify_alone(name)
+        if name not in self._alone:
+            earlier = list(self.theorems.values())[: list(self.theorems).index(name)]
+            self._alone[name] = verify_alone(self.theorems[name], Laws(each for each in earlier if _is_readable(each)), self.statements)
+        return self._alone[name]
+
+    def _extends_shipped(self) -> bool:
+        return all(ours is theirs for ours, theirs in zip(self.theorems.values(), shipped().theorems.values(), strict=False))
+
+
+def _is_readable(theorem: Theorem) -> bool:
+    try:
+        return theorem.reading is not None
+    except ReadError:
+        return False
+
+
+@cache
+def shipped() -> Library:
+    return Library(theorem for path in _shipped_files() for theorem in _read(path))
+
+
+def _shipped_files() -> list[Path]:
+    root = folder("theorems")
+    return [root / line for line in (root / "contents.txt").read_text("utf-8").split()]
+
+
+def _read(path: Path) -> list[Theorem]:
+    if not path.is_file():
+        raise UsageError(f"{path}: there is no such file; check the path")
+    token = collected.set(theorems := list[Theorem]())
+    try:
+        runpy.run_path(str(path), run_name="theorems")
+    except ProofkitError:
+        raise
+    except SyntaxError as error:
+        raise UsageError(f"{error.filename}:{error.lineno or 1}: this is not valid Python: {error.msg}") from error
+    except (Exception, SystemExit) as error:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+        raise UsageError(f"{path}:{lines[-1] if lines else 1}: {type(error).__name__}: {error}") from error
+    finally:
+        collected.reset(token)
+    return theorems

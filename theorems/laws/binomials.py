@@ -1,0 +1,84 @@
+"""Binomial coefficients."""
+
+from proofkit import cases, chain, conclude, have, induction, law, step, use
+
+COUNT = [r"n \in \mathbb{Z}", r"0 \le n"]
+K, D = r"k \in \mathbb{Z}", r"d \in \mathbb{Z}"
+BY_ROWS = induction("n", generalizing="k", base=[conclude(by="binomial_zero")], step=[conclude(by="pascal")])
+
+law("binomial_nonnegative", [*COUNT, K], r"0 \le \binom{n}{k}", BY_ROWS, role="backward")
+law("binomial_outside", [*COUNT, K, r"k < 0 \lor n < k"], r"\binom{n}{k} = 0", BY_ROWS, role="simplify")
+law("binomial_first", COUNT, r"\binom{n}{0} = 1", induction("n", base=BY_ROWS.base, step=BY_ROWS.step), role="simplify")
+law(
+    "pascal_sum",
+    [*COUNT, D, r"0 \le d"],
+    r"\sum_{k=0}^d \binom{n + 1}{k} f(k) = (\sum_{k=0}^d \binom{n}{k} f(k)) + \sum_{k=0}^{d - 1} \binom{n}{k} f(k + 1)",
+    induction("d", step=[conclude(by=use("pascal", n="n", k="d + 1"))]),
+    title="Pascal's rule",
+)
+law(
+    "binomial_theorem",
+    COUNT,
+    r"\sum_{k=0}^n \binom{n}{k} x^k = (1 + x)^n",
+    induction(
+        "n",
+        step=[
+            chain(
+                step(
+                    r"\sum_{k=0}^{n + 1} \binom{n + 1}{k} x^k"
+                    r" = (\sum_{k=0}^n \binom{n}{k} x^k) + \sum_{k=0}^n \binom{n}{k} x^{k + 1}",
+                    by=use("pascal_sum", n="n", d="n + 1", f=r"k \mapsto x^k"),
+                ),
+                step(r"= (1 + x) \cdot \sum_{k=0}^n \binom{n}{k} x^k", by="power_step"),
+                step(r"= (1 + x)^{n + 1}", by=use("power_step", x="1 + x", n="n")),
+            )
+        ],
+    ),
+    role="step",
+    title="the binomial theorem",
+)
+law(
+    "count_light_masks",
+    [*COUNT, D],
+    r"\sum_{u \in \{0, 1\}^n} \mathbb{1}[\sum_{i=1}^n u_i \le d] = \sum_{k=0}^d \binom{n}{k}",
+    induction(
+        "n",
+        generalizing="d",
+        base=[
+            cases(
+                {
+                    "d < 0": [],
+                    r"0 \le d": [
+                        have(
+                            r"\sum_{k=0}^d \mathbb{1}[k \in \{0\}] = 1",
+                            by=use("sum_subset", S=r"\{0\}", T=r"\{0, \dots, d\}", f=r"k \mapsto 1"),
+                        ),
+                        have(r"\sum_{k=0}^d \binom{0}{k} = \sum_{k=0}^d \mathbb{1}[k \in \{0\}]", by="binomial_zero"),
+                    ],
+                }
+            )
+        ],
+        step=[
+            chain(
+                r"\sum_{u \in \{0, 1\}^{n + 1}} \mathbb{1}[\sum_{i=1}^{n + 1} u_i \le d]"
+                r" = (\sum_{u \in \{0, 1\}^n} \mathbb{1}[\sum_{i=1}^n u_i \le d])"
+                r" + \sum_{u \in \{0, 1\}^n} \mathbb{1}[\sum_{i=1}^n u_i \le d - 1]",
+                r"= (\sum_{k=0}^d \binom{n}{k}) + \sum_{k=0}^{d - 1} \binom{n}{k}",
+            ),
+            cases({"d < 0": [], r"0 \le d": [conclude(by=use("pascal_sum", n="n", d="d", f=r"k \mapsto 1"))]}),
+        ],
+    ),
+    role="step",
+    title="counting subsets by size",
+)
+
+SIGN_VALUED = [*COUNT, r"\forall x \in S: \forall i \in [n]: g(x, i) \in \{-1, 1\}"]
+PATTERNS = r"\{(g(x, i))_{i=1}^n : x \in S\}"
+law(
+    "finite_patterns",
+    SIGN_VALUED,
+    PATTERNS + r" \text{ finite}",
+    conclude(by=use("finite_subset", T=r"\{-1, 1\}^n")),
+    role="backward",
+)
+law("count_patterns", SIGN_VALUED, rf"|{PATTERNS}| \le 2^n", chain(rf"|{PATTERNS}| \le |\{{-1, 1\}}^n| = 2^n"), role="step")

@@ -1,0 +1,183 @@
+"""Finite sets, sums and products. Each law is proved from the axioms and the laws above it."""
+
+from proofkit import cases, chain, conclude, have, induction, law, obtain, step, use, witness
+
+FINITE = r"S \text{ finite}"
+LIMITS = [r"a \in \mathbb{Z}", r"b \in \mathbb{Z}"]
+SPAN = [*LIMITS, r"a - 1 \le b"]
+BY_LENGTH = induction("b", start="a - 1")
+
+law("exp_negate", "", r"\frac{1}{e^x} = e^{-x}", conclude(by=use("exp_add", x="x", y="-x")))
+law("log_nonnegative", r"1 \le x", r"0 \le \log x", role="backward")
+
+law(
+    "update_same", "i = k", "v[k := z]_i = z", role="simplify"
+)
+law("update_other", r"i \ne k", "v[k := z]_i = v_i", role="simplify")
+law("update_twice", "", "v[k := y][k := z] = v[k := z]", role="simplify")
+law("vector_inside", [r"n \in \mathbb{Z}", r"i \in [n]"], "((f(j))_{j=1}^n)_i = f(i)", role="simplify")
+law("case_true", "p", r"\begin{cases} x & p \\ y & \text{otherwise} \end{cases} = x", role="simplify")
+law("case_false", r"\neg p", r"\begin{cases} x & p \\ y & \text{otherwise} \end{cases} = y", role="simplify")
+
+law("finite_single", "", r"\{a\} \text{ finite}", conclude(by=use("finite_subset", T=r"\{a, a\}")), role="backward")
+law(
+    "finite_filter",
+    FINITE,
+    r"\{x \in S : p(x)\} \text{ finite}",
+    conclude(by=use("finite_subset", T="S")),
+    role="backward",
+)
+law("range_inhabited", [*LIMITS, r"a \le b"], r"\{a, \dots, b\} \ne \emptyset", witness("a"), role="backward")
+law(
+    "image_inhabited",
+    r"S \ne \emptyset",
+    r"\{f(x) : x \in S\} \ne \emptyset",
+    obtain("y", r"y \in S"),
+    witness("f(y)"),
+    role="backward",
+)
+
+law(
+    "all_of_image",
+    r"\forall x \in S: p(g(x))",
+    r"\forall y \in \{g(x) : x \in S\}: p(y)",
+    role="backward",
+)
+law("vector_in_power", [r"n \in \mathbb{N}", r"\forall i \in [n]: f(i) \in S"], r"(f(i))_{i=1}^n \in S^n", role="backward")
+
+law(
+    "sum_zero",
+    FINITE,
+    r"\sum_{x \in S} 0 = 0",
+    conclude(by=use("sum_linear", S="S", c="1", f=r"x \mapsto 0", g=r"x \mapsto 0")),
+    role="simplify",
+)
+law("sum_scale", FINITE, r"\sum_{x \in S} c \cdot f(x) = c \cdot \sum_{x \in S} f(x)")
+law(
+    "sum_nonnegative",
+    [FINITE, r"\forall x \in S: 0 \le f(x)"],
+    r"0 \le \sum_{x \in S} f(x)",
+    role="backward",
+)
+law(
+    "sum_member",
+    [FINITE, r"\forall x \in S: 0 \le f(x)", r"y \in S"],
+    r"f(y) \le \sum_{x \in S} f(x)",
+    chain(
+        r"f(y) = \sum_{x \in \{y\}} f(x)",
+        step(r"= \sum_{x \in S} \mathbb{1}[x \in \{y\}] \cdot f(x)", by=use("sum_subset", S=r"\{y\}", T="S", f="f")),
+        r"\le \sum_{x \in S} f(x)",
+    ),
+    title="a sum is at least each term",
+)
+law(
+    "sum_positive",
+    [FINITE, r"S \ne \emptyset", r"\forall x \in S: 0 < f(x)"],
+    r"0 < \sum_{x \in S} f(x)",
+    role="backward",
+)
+law(
+    "count_positive",
+    [FINITE, r"S \ne \emptyset"],
+    r"1 \le |S|",
+    obtain("y", r"y \in S"),
+    conclude(by=use("sum_member", S="S", f=r"x \mapsto 1", y="y")),
+    role="backward",
+)
+law(
+    "sum_filter",
+    FINITE,
+    r"\sum_{x \in \{y \in S : p(y)\}} f(x) = \sum_{x \in S} \mathbb{1}[p(x)] \cdot f(x)",
+    conclude(by=use("sum_subset", T="S")),
+    role="simplify",
+)
+law(
+    "sum_over_more",
+    [r"T \text{ finite}", r"S \subset T", r"\forall x \in T: 0 \le f(x)"],
+    r"\sum_{x \in S} f(x) \le \sum_{x \in T} f(x)",
+    conclude(by=use("sum_subset", T="T")),
+    role="backward",
+    title="adding terms that are not negative",
+)
+law(
+    "sum_split",
+    [r"T \text{ finite}", r"S \subset T", r"y \in T", r"y \notin S", r"\forall x \in T: (x \in S \lor x = y)"],
+    r"\sum_{x \in T} f(x) = (\sum_{x \in S} f(x)) + f(y)",
+    have(
+        r"f(y) = \sum_{x \in T} \mathbb{1}[x \in \{y\}] \cdot f(x)",
+        by=use("sum_subset", S=r"\{y\}", T="T", f="f"),
+    ),
+    chain(
+        r"\sum_{x \in T} f(x) = (\sum_{x \in T} \mathbb{1}[x \in S] \cdot f(x))"
+        r" + \sum_{x \in T} \mathbb{1}[x \in \{y\}] \cdot f(x)",
+        step(r"= (\sum_{x \in S} f(x)) + f(y)", by=use("sum_subset", S="S", T="T", f="f")),
+    ),
+)
+law(
+    "sum_pair",
+    [r"a \in \mathbb{R}", r"a \ne b"],
+    r"\sum_{x \in \{a, b\}} f(x) = f(a) + f(b)",
+    conclude(by=use("sum_split", S=r"\{a\}", T=r"\{a, b\}", y="b", f="f")),
+    role="simplify",
+)
+law(
+    "sum_empty",
+    [*LIMITS, "b < a"],
+    r"\sum_{i=a}^b f(i) = 0",
+    conclude(by=use("sum_subset", S=r"\{a, \dots, b\}", T=r"\{a\}", f="f")),
+    role="simplify",
+)
+law(
+    "sum_last",
+    [*LIMITS, r"a \le b"],
+    r"\sum_{i=a}^b f(i) = (\sum_{i=a}^{b - 1} f(i)) + f(b)",
+    conclude(by=use("sum_split", S=r"\{a, \dots, b - 1\}", T=r"\{a, \dots, b\}", y="b", f="f")),
+)
+law(
+    "sum_all_but_last",
+    [*LIMITS, r"a \le b"],
+    r"\sum_{i=a}^{b - 1} f(i) = (\sum_{i=a}^b f(i)) - f(b)",
+    conclude(by=use("sum_last", a="a", b="b", f="f")),
+)
+law("count_range", SPAN, r"\sum_{i=a}^b 1 = b - a + 1", BY_LENGTH, role="simplify")
+
+law(
+    "count_power",
+    [FINITE, r"n \in \mathbb{N}"],
+    r"|S^n| = |S|^n",
+    induction("n", step=[conclude(by=use("power_step", x="|S|", n="n"))]),
+    role="simplify",
+)
+
+law("product_exp", SPAN, r"\prod_{i=a}^b e^{f(i)} = e^{\sum_{i=a}^b f(i)}", BY_LENGTH, role="simplify")
+law(
+    "product_constant",
+    SPAN,
+    r"\prod_{i=a}^b c = c^{b - a + 1}",
+    induction("b", start="a - 1", step=[conclude(by=use("power_step", x="c", n="b - a + 1"))]),
+    role="simplify",
+)
+law(
+    "product_split",
+    SPAN,
+    r"\prod_{i=a}^b (f(i) \cdot g(i)) = (\prod_{i=a}^b f(i)) \cdot \prod_{i=a}^b g(i)",
+    BY_LENGTH,
+    role="simplify",
+)
+EACH = r"\forall i \in \{a, \dots, b\}: "
+law("product_nonnegative", [*SPAN, EACH + r"0 \le f(i)"], r"0 \le \prod_{i=a}^b f(i)", BY_LENGTH, role="backward")
+law("product_positive", [*SPAN, EACH + "0 < f(i)"], r"0 < \prod_{i=a}^b f(i)", BY_LENGTH, role="backward")
+law(
+    "product_monotone",
+    [*SPAN, EACH + r"0 \le f(i)", EACH + r"f(i) \le g(i)"],
+    r"\prod_{i=a}^b f(i) \le \prod_{i=a}^b g(i)",
+    induction("b", start="a - 1", step=[have(r"\prod_{i=a}^b f(i) \le \prod_{i=a}^b g(i)")]),
+    role="backward",
+)
+law(
+    "indicator_of_all",
+    SPAN,
+    r"\mathbb{1}[\forall i \in \{a, \dots, b\}: p(i)] = \prod_{i=a}^b \mathbb{1}[p(i)]",
+    induction("b", start="a - 1", step=[cases({"p(b + 1)": [], r"\neg p(b + 1)": []})]),
+    role="step",
+)
