@@ -21,6 +21,7 @@ class Session:
     laws: Laws
     refutes: Callable[[Sequence[Term], Term], bool] = lambda *_: False
     budget: Budget = field(default_factory=Budget)
+    depth: int = 0  # of the subgoal in hand
     rules: dict[Fact, Rule] = field(default_factory=dict)
     unproved: list[Term] = field(default_factory=list)  # subgoals that the search for this step gave up on
     unmet: dict[str, Term] = field(default_factory=dict)  # for a rule that matched: a hypothesis that was not proved

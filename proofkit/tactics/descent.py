@@ -25,6 +25,9 @@ _SIGNS = {"le": r"\le", "lt": "<", "eq": "="}
 
 def descend(context: Context, goal: Term, solve: Solver) -> Fact | None:
     """Try the goal as it is written and in normal form, first whichever has its sums over fewer domains."""
+    with suppress(StuckError, KernelError):
+        if fact := _by_structure(context, goal, solve):
+            return fact
     views = dict.fromkeys([goal, balanced(context, goal)])
     for view in sorted(views, key=lambda each: max(1, len({binder.domain for binder in _binders(each, "sum")}))):
         if fact := _descend(context, view, solve):
@@ -83,7 +86,7 @@ def _by_binders(context: Context, goal: Term, solve: Solver) -> Fact | None:
     binders = {(each.kind, each.domain): each for each in sorted(_binders(goal, "sup", *LINEAR), key=_nesting)}
     deepest = max(map(_nesting, binders.values()), default=0)
     for binder in sorted(binders.values(), key=_nesting, reverse=True):
-        if _nesting(binder) == deepest or binder.kind != "sum":
+        if 0 < _nesting(binder) == deepest or binder.kind != "sum":
             way = _above_supremum if binder.kind == "sup" else _inside_linear
             with suppress(StuckError):
                 if fact := way(context, goal, binder, solve):
@@ -112,6 +115,7 @@ def _by_common_factor(context: Context, goal: Term, solve: Solver) -> Fact | Non
     if len(small) != 1 or len(large) != 1 or head(goal) == "lt":
         return None
     number, common = content({**small, **large})
+    common = tuple(pair for pair in common if all(pair in monomial for monomial in (*small, *large)))
     if not common and abs(number) == 1:
         return None
     c = monomial_term(common, abs(number))

@@ -26,20 +26,12 @@ from proofkit.terms import (
     substitute_types,
     subterms,
 )
+from proofkit.terms.build import spine
 from proofkit.terms.types import match_type, substitute_type
 
 
 def head(term: Term) -> str:
     return term.op if isinstance(term, App) else term.kind if isinstance(term, Bind) else ""
-
-
-def spine(term: Term) -> tuple[Term, list[Term]]:
-    """`f(a)(b)` as `f` and `[a, b]`."""
-    arguments: list[Term] = []
-    while isinstance(term, App) and term.op == "apply":
-        arguments.insert(0, term.args[1])
-        term = term.args[0]
-    return term, arguments
 
 
 def replace(term: Term, old: Term, new: Term) -> Term:

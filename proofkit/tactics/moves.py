@@ -12,12 +12,12 @@ from proofkit.errors import TermError
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import chain, operands, schema
-from proofkit.tactics.matching import Match, head, spine
+from proofkit.tactics.matching import Match, head
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.side import Solver
 from proofkit.tactics.symmetry import symmetries
 from proofkit.terms import REAL, App, Bind, Term, app, bind, open_body, subterms
-from proofkit.terms.build import eq, le
+from proofkit.terms.build import eq, le, spine
 from proofkit.terms.constants import constant
 
 # How each operator's value goes with each argument, where the other arguments are positive. 0: neither way.

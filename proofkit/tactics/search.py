@@ -23,6 +23,8 @@ from proofkit.terms import REAL, Term
 from proofkit.terms.build import le, sub
 from proofkit.terms.constants import constant
 
+_DEEPEST = 24
+
 
 @dataclass(frozen=True)
 class Effort:
@@ -37,9 +39,11 @@ class Effort:
     def __call__(self, context: Context, goal: Term) -> Fact | None:
         if known := context.lookup(goal):
             return known
-        if (goal, self) in context.failures:
+        session = context.session
+        if (goal, self) in context.failures or session.depth > _DEEPEST:
             return None
         context.failures.add((goal, self))
+        session.depth += 1
         try:
             fact = _attempt(context, goal, self)
         except ExhaustedError:
@@ -47,6 +51,8 @@ class Effort:
             raise
         except (StuckError, KernelError):
             return None
+        finally:
+            session.depth -= 1
         return fact and context.remember(fact)
 
 

@@ -23,6 +23,15 @@ def call(function: Term, *arguments: Term) -> Term:
     return reduce(partial(app, "apply"), arguments, function)
 
 
+def spine(term: Term) -> tuple[Term, list[Term]]:
+    """`f(a)(b)` as `f` and `[a, b]`."""
+    arguments: list[Term] = []
+    while isinstance(term, App) and term.op == "apply":
+        arguments.insert(0, term.args[1])
+        term = term.args[0]
+    return term, arguments
+
+
 def conjunction(props: Iterable[Term]) -> Term:
     return reduce(partial(app, "and"), list(props) or [TRUE])
 
