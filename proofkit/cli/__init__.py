@@ -1,0 +1,42 @@
+"""The command line."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from proofkit.errors import ProofkitError, UnprovedError
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Run a command and exit with its status. No failure reaches the user as a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        try:
+            from proofkit.cli.commands import app
+
+            app(args=arguments, prog_name="proofkit")
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it flushes at exit
+        sys.exit(1)
+    except (ProofkitError, OSError) as error:
+        _fail(str(error), 1 if isinstance(error, UnprovedError) else 2)
+    except Exception as error:
+        if os.environ.get("PROOFKIT_DEBUG"):
+            raise
+        _fail(f"a bug in proofkit: {error!r}. Run again with PROOFKIT_DEBUG=1 for the details to report.", 2)
+    sys.exit(0)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    print(f"proofkit: error: {message}", file=sys.stderr)
+    sys.exit(status)

@@ -1,0 +1,209 @@
+"""The commands and their options. Each imports what it needs when it runs, so that `--help` is quick."""
+
+import re
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from proofkit.cli import reports
+from proofkit.cli.terminal import print_json, progress, say, warn
+from proofkit.errors import UsageError
+from proofkit.files import write_texts
+from proofkit.render.formats import Format
+from proofkit.results import Verdict
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+COURSE = {
+    "notes.tex": Format.LATEX,
+    "slides.tex": Format.BEAMER,
+    "notes.md": Format.MARKDOWN,
+    "site/index.html": Format.HTML,
+}
+
+Targets = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[NAME|FILE.py]...", help="Theorems by name, or files of your own; by default the library."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Check everything afresh, as is always done at present.")]
+Draft = Annotated[bool, typer.Option("--draft", help="Mark what is not proved instead of refusing it.")]
+Laws = Annotated[bool, typer.Option("--laws", help="Also show the basic laws that the prover applies unasked.")]
+Title = Annotated[str, typer.Option(metavar="TEXT", help="The title of the document.", show_default=False)]
+
+
+class Drawing(StrEnum):
+    TEXT = "text"
+    DOT = "dot"
+    MERMAID = "mermaid"
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        say(f"proofkit {version('proofkit')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Prove the inequality chains of learning theory, and write them up as notes and slides.
+
+    Exit status: 0 fine; 1 something refuted, or not proved where proof was asked for; 2 a bad call or an
+    unreadable file.
+    """
+
+
+@app.command()
+def build(
+    targets: Targets = None,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write.")] = Path("course"),
+    title: Title = "",
+    draft: Draft = False,
+    no_cache: NoCache = False,
+) -> None:
+    """Verify the library, then write notes, slides, Markdown and the site."""
+    from proofkit.cli.selection import select
+
+    if output.exists() and not output.is_dir():
+        raise UsageError(f"{output}: this is a file, and `build` writes a folder; choose another place with -o")
+    chosen = select(targets).verify()
+    texts = {output / name: chosen.render(to, title=title, draft=draft) for name, to in COURSE.items()}
+    write_texts(texts)
+    say(reports.tally([theorem.verdict for theorem in chosen.results.values() if theorem.kind != "law"], "theorem"))
+    say(*(f"wrote {path}" for path in texts))
+    raise typer.Exit(chosen.is_refuted)
+
+
+# A claim such as `-x \le 0` looks like an option, so this command has no short options and lets unknown ones through.
+@app.command(context_settings={"ignore_unknown_options": True})
+def prove(
+    claim: Annotated[str, typer.Argument(metavar="CLAIM", help="A relation or a chain, in LaTeX.")],
+    assume: Annotated[list[str] | None, typer.Option(metavar="COND", help="An assumption; may be repeated.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Prove or refute one claim or chain."""
+    if re.fullmatch(r"-h|--[a-z][a-z-]+", claim):
+        raise UsageError(f"no such option: {claim}; see `proofkit prove --help`")
+    import proofkit
+
+    result = proofkit.prove(claim, assume=assume or [])
+    if as_json:
+        print_json(reports.result_record(result))
+    else:
+        say(*reports.claim_lines(claim, result))
+    raise typer.Exit(result.verdict is not Verdict.PROVED)
+
+
+@app.command()
+def check(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="LaTeX files, or folders of them.")],
+    preamble: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Macros; may be repeated.")] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail unless every step is proved.")] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Also list the proved steps.")] = False,
+    no_cache: NoCache = False,
+    as_json: Json = False,
+) -> None:
+    """Check the displayed steps in LaTeX files. Runs none of your code."""
+    from proofkit.documents import check_paths
+
+    with progress("checking") as show:
+        report = check_paths(paths, preamble or [], progress=show)
+    if as_json:
+        print_json(reports.document_record(report))
+    else:
+        say(*reports.document_lines(report, verbose))
+    warn(*map(reports.problem_line, report.problems))
+    verdicts = {step.result.verdict for step in report.steps if not step.is_skipped}
+    if any(problem.is_fatal for problem in report.problems):
+        raise typer.Exit(2)
+    raise typer.Exit(Verdict.REFUTED in verdicts or (strict and bool(report.problems or verdicts - {Verdict.PROVED})))
+
+
+@app.command()
+def verify(targets: Targets = None, laws: Laws = False, no_cache: NoCache = False, as_json: Json = False) -> None:
+    """Verify the library's theorems, or your own."""
+    from proofkit.cli.selection import select
+
+    chosen = select(targets).verify()
+    theorems = [t for t in chosen.results.values() if chosen.asks_for(t.name) or t.verdict is not Verdict.PROVED]
+    if as_json:
+        print_json({"theorems": [reports.theorem_record(theorem) for theorem in theorems]})
+    else:
+        shown = [t for t in theorems if laws or chosen.shows(t.name) or t.verdict is not Verdict.PROVED]
+        say(*reports.verification_lines(shown, hidden=len(theorems) - len(shown)))
+    raise typer.Exit(any(theorem.verdict is not Verdict.PROVED for theorem in theorems))
+
+
+@app.command()
+def render(
+    targets: Annotated[list[str], typer.Argument(metavar="NAME|FILE.py...", help="Theorems, or files of your own.")],
+    to: Annotated[Format, typer.Option(help="The format.")],
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Where to write.")] = None,
+    fragment: Annotated[bool, typer.Option("--fragment", help="Leave out the preamble and the title.")] = False,
+    alone: Annotated[bool, typer.Option("--alone", help="Leave out the theorems that these rest on.")] = False,
+    title: Title = "",
+    draft: Draft = False,
+    no_cache: NoCache = False,
+) -> None:
+    """Verify theorems, then write them up, by default to standard output."""
+    from proofkit.cli.selection import select
+
+    selection = select(targets)
+    if output and output.exists() and any(output.samefile(file) for file in selection.files):
+        raise UsageError(f"{output}: this would overwrite the theorem file; choose another place with -o")
+    chosen = selection.verify()
+    text = chosen.render(to, title=title, draft=draft, fragment=fragment, alone=alone)
+    if output and output != Path("-"):
+        write_texts({output: text})
+    else:
+        print(text, end="")
+    raise typer.Exit(chosen.is_refuted)
+
+
+@app.command("list")
+def list_(
+    targets: Targets = None,
+    axioms: Annotated[bool, typer.Option("--axioms", help="List what is taken on trust instead.")] = False,
+    laws: Laws = False,
+    as_json: Json = False,
+) -> None:
+    """List the theorems or the axioms, without verifying them."""
+    from proofkit.cli import listings
+    from proofkit.cli.selection import select
+
+    if axioms and targets:
+        raise UsageError("`list --axioms` takes no names; `verify NAME --json` gives the axioms of a theorem")
+    if as_json:
+        print_json(listings.axiom_records() if axioms else listings.theorem_records(select(targets)))
+    else:
+        say(*(listings.axiom_lines() if axioms else listings.theorem_lines(select(targets), laws)))
+
+
+@app.command()
+def graph(
+    targets: Targets = None,
+    to: Annotated[Drawing, typer.Option(help="The format.")] = Drawing.TEXT,
+    laws: Laws = False,
+    no_cache: NoCache = False,
+    as_json: Json = False,
+) -> None:
+    """Show which theorems each proof uses."""
+    from proofkit.cli import graphs
+    from proofkit.cli.selection import select
+
+    chosen = select(targets).verify()
+    uses = graphs.dependencies(chosen, laws=laws or as_json)
+    if as_json:
+        print_json(graphs.record(uses, chosen.results))
+    else:
+        draw = {Drawing.TEXT: graphs.text, Drawing.DOT: graphs.dot, Drawing.MERMAID: graphs.mermaid}[to]
+        say(*draw(uses, chosen.results))
+    raise typer.Exit(chosen.is_refuted)

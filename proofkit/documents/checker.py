@@ -1,0 +1,220 @@
+"""Checking one document, event by event."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+from proofkit import theory
+from proofkit.documents import chains
+from proofkit.documents.chains import Step
+from proofkit.documents.context import MAX_KNOWN, Context, Doubt, Given, symbols
+from proofkit.documents.events import Directive, Enter, Event, Formulas, Heading, Label, Leave, Problem, Source
+from proofkit.documents.rows import DEFINING, INFORMAL
+from proofkit.documents.texts import expand, spell
+from proofkit.errors import InternalError, ReadError
+from proofkit.notation import Macros, tokenize
+from proofkit.notation.tokens import MAX_CHARACTERS
+from proofkit.results import Result, Verdict
+
+_VERBS = ("assume", "let", "by", "skip")
+
+
+@dataclass(frozen=True)
+class CheckedStep:
+    file: str
+    line: int
+    column: int
+    source: str  # the whole line
+    text: str  # the step, with its macros expanded
+    result: Result
+    is_skipped: bool = False
+
+
+class Checker:
+    def __init__(self, source: Source, progress: Callable[[str], None]) -> None:
+        self.steps: list[CheckedStep] = []
+        self.problems: list[Problem] = []
+        self._source = source
+        self._progress = progress
+        self._context = Context()
+        self._waiting: list[Directive] = []  # `skip` and `by` that stand before their display
+        self._labelled: defaultdict[str, list[str]] = defaultdict(list)  # the proved steps under each label
+        self._theorem_labels: list[list[str]] = []  # of each theorem that is open
+
+    def run(self, events: Iterable[Event]) -> None:
+        for event in events:
+            if isinstance(event, Directive):
+                self._directive(event)
+            elif isinstance(event, Formulas):
+                self._display(event)
+            elif isinstance(event, Problem):
+                self.problems.append(event)
+            elif isinstance(event, Label) and self._theorem_labels:
+                self._theorem_labels[-1].append(event.name)
+                self._labelled.setdefault(event.name, [])
+            elif isinstance(event, Heading | Enter | Leave):
+                self._boundary(event)
+        self._boundary(Heading())
+        self.problems.sort(key=lambda problem: problem.line)
+
+    def _boundary(self, event: Heading | Enter | Leave) -> None:
+        self._settle()
+        if isinstance(event, Enter):
+            self._context.enter()
+            self._theorem_labels.append([])
+        elif isinstance(event, Leave):
+            self._context.leave()
+            self._theorem_labels.pop()
+        else:
+            self._context.heading()
+            for directive in self._waiting:
+                self._report(directive, f"no display follows this `{directive.verb}`; put it on the line of its step")
+            self._waiting = []
+
+    def _line(self, item: Directive | Step) -> int:
+        return self._source.line(item.offset)
+
+    def _report(self, directive: Directive, message: str) -> None:
+        self.problems.append(Problem(self._source.name, self._line(directive), message))
+
+    def _directive(self, directive: Directive) -> None:
+        verb, line = directive.verb, self._line(directive)
+        if verb not in _VERBS:
+            near = "".join(f"; did you mean `{each}`?" for each in get_close_matches(verb, _VERBS, 1))
+            self._report(directive, f"a directive starts with assume, let, by or skip, not `{verb}`{near}")
+            self._context.distrust(directive.argument, line)
+        elif verb != "skip" and not directive.argument.strip("; "):
+            self._report(directive, f"nothing follows `{verb}`; write it on the same line")
+            if verb != "by":
+                self._context.distrust("", line)
+        elif verb in ("skip", "by"):
+            self._waiting.append(directive)
+        else:
+            for text in filter(str.strip, re.split(r"(?<!\\);(?![^(]*\))", directive.argument)):
+                try:
+                    self._context.give(Given(verb, _expanded(text, directive.macros).rstrip(",."), line))
+                except ReadError as error:
+                    self._report(directive, f"this `{verb}` is not read: {error}")
+                    self._context.distrust(text, line)
+
+    def _settle(self) -> None:
+        for given, error in self._context.settle():
+            self.problems.append(Problem(self._source.name, given.line, f"this `{given.verb}` is not read: {error}"))
+
+    def _display(self, display: Formulas) -> None:
+        macros = Macros()
+        if len(display.tokens) > MAX_CHARACTERS:
+            message = f"this display is not checked, since it is longer than {MAX_CHARACTERS} characters; split it"
+            self.problems.append(Problem(self._source.name, self._source.line(display.start), message))
+            return
+        try:
+            steps = chains.steps(expand(display.tokens, display.macros), display.environment)
+        except ReadError:  # the fault is in some of the steps, and each is now expanded alone
+            steps, macros = chains.steps(display.tokens, display.environment), display.macros
+        givens = [directive for directive in display.directives if directive.verb not in ("skip", "by")]
+        for directive in display.directives:
+            if directive not in givens:
+                self._directive(directive)
+        hints, self._waiting = self._waiting, []
+        targets = {hint: self._targets(hint, steps) for hint in hints}
+        for step in steps:
+            while givens and self._line(givens[0]) <= self._line(step):
+                self._directive(givens.pop(0))
+            self._settle()
+            self._step(step, [hint for hint in hints if step in targets[hint]], macros)
+        for directive in givens:
+            self._directive(directive)
+
+    def _targets(self, hint: Directive, steps: list[Step]) -> list[Step]:
+        """The steps on the hint's line; failing that the next one, or the whole display if it precedes them all."""
+        line = self._line(hint)
+        here = [step for step in steps if self._line(step) == line]
+        here = here or [step for step in steps if self._line(step) < line <= self._source.line(step.end)]
+        later = [step for step in steps if self._line(step) > line]
+        return here or (later if later == steps else later[:1] or steps[-1:])
+
+    def _step(self, step: Step, hints: list[Directive], macros: Macros) -> None:
+        source, line = self._source, self._line(step)
+        self._progress(f"{source.name}:{line}")
+        is_skipped = any(hint.verb == "skip" for hint in hints)
+        result = (
+            Result(Verdict.OPEN, "skipped, as the directive asks") if is_skipped else self._judge(step, hints, macros)
+        )
+        for label in (*step.labels, *(name for names in self._theorem_labels for name in names)):
+            self._labelled[label] += [_expanded(step.text, macros)] if result.verdict is Verdict.PROVED else []
+        place = (source.name, line, source.column(step.offset), source.line_text(step.offset))
+        self.steps.append(CheckedStep(*place, step.text, result, is_skipped))
+
+    def _judge(self, step: Step, hints: list[Directive], macros: Macros) -> Result:
+        if step.relation in DEFINING:
+            defined = symbols(re.split(r"[(_]", step.right if step.relation in ("=:", r"\eqqcolon") else step.left)[0])
+            self._context.doubt(Doubt(f"the definition on line {self._line(step)} is not a `let`", defined))
+            return Result(Verdict.OPEN, "a definition; a `let` directive would make later steps use it")
+        if step.relation in INFORMAL:
+            return Result(Verdict.OPEN, f"`{step.relation}` makes no claim that can be checked")
+        if not step.left:
+            return Result(Verdict.OPEN, "its left side is not in this display")
+        try:
+            text = _expanded(step.text, macros)
+        except ReadError as error:
+            return Result(Verdict.UNREAD, str(error))
+        by, cited = self._hints(hints)
+        result = self._tempered(self._check(text, by, cited), text, step.proviso)
+        if result.verdict is Verdict.PROVED:
+            self._context.learn(text)
+        return result
+
+    def _hints(self, hints: list[Directive]) -> tuple[list[str], list[str]]:
+        """The library theorems that are named, and the labelled steps that hold here."""
+        by, cited = [], []
+        for hint in hints:
+            for written in re.split(r"[\s,;]+", hint.argument.strip(" .,;")):
+                name = re.sub(r"\\[A-Za-z]*ref\{(.*)\}", r"\1", written)
+                if name in self._labelled:
+                    # Where it was proved, other assumptions may have been in force.
+                    known = self._context.known
+                    recalled = self._labelled[name][-MAX_KNOWN:]
+                    cited += [text for text in recalled if text in known or self._check(text).verdict is Verdict.PROVED]
+                elif name in (theorems := theory.Library.load().theorems):
+                    by.append(name)
+                else:
+                    near = get_close_matches(name, [*self._labelled, *theorems], 1)
+                    remedy = f"did you mean `{near[0]}`?" if near else "see `proofkit list`"
+                    self._report(hint, f"`{name}` is neither a library theorem nor an earlier label; {remedy}")
+        return by, cited
+
+    def _check(self, text: str, by: Sequence[str] = (), cited: Sequence[str] = ()) -> Result:
+        context = self._context
+        known = [*(each for each in context.known if each not in cited), *cited]
+        assume, let = context.assumptions, context.definitions
+        try:
+            result = theory.check_step(text, assume=assume, let=let, known=known, by=by, complete=bool(assume))
+            if result.verdict is Verdict.UNREAD and known:  # an earlier step may use a letter in another sense
+                result = theory.check_step(text, assume=assume, let=let, known=(), by=by, complete=bool(assume))
+        except InternalError as error:
+            return Result(Verdict.OPEN, f"a bug in proofkit: {error}")
+        return result
+
+    def _tempered(self, result: Result, text: str, proviso: str) -> Result:
+        """A verdict is withheld where the author said something that the checker could not use."""
+        used = symbols(" ".join([text, *self._context.definitions]))
+        doubts = self._context.doubts
+        if result.verdict is Verdict.REFUTED:
+            reasons = [f"the display adds `{proviso}`"] if proviso else []
+            reasons += [doubt.reason for doubt in doubts if doubt.about is None or doubt.about & used]
+            if reasons:
+                reason = f"it does not follow from the assumptions in force, but {reasons[0]}"
+                return replace(result, verdict=Verdict.OPEN, reason=reason, counterexample=None)
+        elif result.verdict in (Verdict.PROVED, Verdict.CONDITIONAL):
+            for doubt in doubts:
+                if doubt.retypes & used:
+                    return Result(Verdict.OPEN, f"{doubt.reason}, and it may change what this step means")
+        return result
+
+
+def _expanded(text: str, macros: Macros) -> str:
+    return spell(tokenize(text, macros))

@@ -1,0 +1,65 @@
+"""Reading the user's files, and replacing output files whole or not at all."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from proofkit.errors import UsageError
+
+MAX_BYTES = 5_000_000
+
+
+def read_text(path: Path) -> str:
+    """The text of a UTF-8 file, with every kind of line end turned into `\\n`."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise UsageError(f"{path}: the file is larger than {MAX_BYTES // 10**6} MB; split it into chapters")
+        text = path.read_text("utf-8-sig")
+    except FileNotFoundError:
+        raise UsageError(f"{path}: no such file; check the spelling and the current folder") from None
+    except OSError as error:
+        raise UsageError(f"{path}: cannot read it: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise UsageError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
+    if "\0" in text:
+        raise UsageError(f"{path}: this is not UTF-8 text (it holds null bytes); save the file as UTF-8")
+    return text
+
+
+def write_texts(texts: Mapping[Path, str]) -> None:
+    """Replace each file with its text. All are written aside first, so a full disk leaves every old file as it was."""
+    staged: dict[Path, Path] = {}
+    path = Path()
+    try:
+        for path, text in texts.items():
+            if path.exists() and not path.is_file():
+                path.write_text(text, "utf-8")  # a pipe or a device must not be replaced, and a folder is refused here
+                continue
+            target = Path(os.path.realpath(path))  # a link keeps pointing at the file
+            staged[target] = target.with_name(f".proofkit-{os.getpid()}-{len(staged)}.tmp")
+            _stage(staged[target], target, text)
+        for path, aside in staged.items():
+            aside.replace(path)
+    except (FileExistsError, NotADirectoryError):
+        raise UsageError(f"{path}: cannot write it: part of the path is a file; choose another place with -o") from None
+    except OSError as error:
+        raise UsageError(f"{path}: cannot write it: {error.strerror}; choose another place with -o") from None
+    finally:
+        for aside in staged.values():
+            with suppress(OSError):
+                aside.unlink()
+
+
+def _stage(aside: Path, target: Path, text: str) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with aside.open("w", encoding="utf-8", errors="replace", newline="\n") as stream:
+        stream.write(text)
+        stream.flush()
+        os.fsync(stream.fileno())
+    if target.exists():
+        shutil.copymode(target, aside)

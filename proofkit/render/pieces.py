@@ -1,0 +1,105 @@
+"""What a document is made of, in every format. Templates tell the pieces apart by `kind`."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import ClassVar
+
+from proofkit.render.boxes import atoms, measure, text_width
+
+# As in Pandoc, so that "$5 and $6" is money: no space inside either dollar, and no digit after the second.
+_FORMULA = re.compile(r"(?<![\\$])\$(?![\s$])((?:[^$\\]|\\.)+)(?<!\s)\$(?![\d$])", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Span:
+    """A run of a sentence. `kind` is text, math, code, lead (a run-in heading), mark (a warning) or ref."""
+
+    kind: str
+    text: str
+    target: str = ""  # of a ref: the label that it points at
+    number: str = ""  # of a ref: what follows `text`
+
+    @property
+    def width(self) -> float:
+        if self.kind == "math":
+            return measure(self.text, display=False).width
+        return text_width(self.text + self.number) * (1 if self.kind == "text" else 1.15)
+
+
+Spans = tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    kind: ClassVar[str] = "paragraph"
+    spans: Spans
+    continues: bool = False  # it goes on with the sentence or the thought before it
+
+
+@dataclass(frozen=True)
+class Row:
+    relation: str
+    right: str
+    reason: Spans = ()
+
+
+@dataclass(frozen=True)
+class Chain:
+    """A display. A lone formula is one row, with no `left` and no relation."""
+
+    kind: ClassVar[str] = "chain"
+    left: str
+    rows: tuple[Row, ...]
+
+
+Item = Paragraph | Chain
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A theorem or an axiom, as it is printed."""
+
+    label: str
+    kind: str  # theorem, lemma or axiom
+    number: str
+    title: Spans
+    mark: Spans  # beside the title, if it is not proved outright
+    about: tuple[Item, ...]
+    statement: tuple[Item, ...]
+    notes: tuple[Item, ...] = ()  # what qualifies the statement
+    proof: tuple[Item, ...] = ()
+    basis: Spans = ()  # what it rests on
+    proved: bool = True
+
+
+def text(words: str) -> Span:
+    return Span("text", words)
+
+
+def formula(latex: str) -> Span:
+    """Mathematics, unless it would not compile: then its source is shown."""
+    return Span("code", latex) if atoms(latex) is None else Span("math", " ".join(latex.split("\n")))
+
+
+def prose(source: str) -> Spans:
+    """The author's words on one line, in which only a well-formed `$...$` is more than text."""
+    source = " ".join("".join(c for c in source if c.isprintable() or c.isspace()).split())
+    spans = []
+    done = at = 0
+    while found := _FORMULA.search(source, at):
+        at = found.start() + 1
+        if atoms(found[1]) is not None:
+            spans += [text(source[done : found.start()]), Span("math", found[1])]
+            done = at = found.end()
+    return tuple(span for span in (*spans, text(source[done:])) if span.text)
+
+
+def plain(spans: Spans) -> str:
+    """For places that can hold no markup, such as a PDF's bookmarks."""
+    return "".join(span.text + span.number for span in spans)
+
+
+def width(spans: Spans) -> float:
+    return sum(span.width for span in spans)
