@@ -112,7 +112,15 @@ class _Reader:
         return box
 
     def argument(self, style: int) -> Box:
-        if self.peek() in (r"\left", *known.SIZES, *known.SPACES, *known.FUNCTIONS, *known.LIMITS, *known.ACCENTS):
+        if self.peek() in (
+            r"\left",
+            r"\begin",
+            *known.SIZES,
+            *known.SPACES,
+            *known.FUNCTIONS,
+            *known.LIMITS,
+            *known.ACCENTS,
+        ):
             raise _MalformedError  # TeX wants braces around these
         return self.nucleus(style, [])
 
@@ -145,6 +153,8 @@ class _Reader:
     def construct(self, token: str, style: int) -> Box:
         if token == "{":
             return self.group(style, "}")
+        if token == r"\begin":
+            return self.cases()
         if token in known.FRACTIONS:
             return self.fraction(token, {"d": 0, "t": 1}.get(token[1], style))
         if token == r"\sqrt":
@@ -163,6 +173,29 @@ class _Reader:
         if token in known.SIZES:
             return self.delimiter(Box(0, known.SIZES[token] / 2 + 0.25, known.SIZES[token] / 2 - 0.25))
         return _symbol(token, style)
+
+    def cases(self) -> Box:
+        """The one environment that may stand in a formula."""
+        self.expect("{cases}")
+        values, conditions = [], [Box(0)]
+        end = ""
+        while end != r"\end":
+            if values and self.peek() in ("[", "*"):  # TeX would take it for an option of the line break
+                raise _MalformedError
+            values.append(_beside(self.row(1, ("&", r"\\", r"\end"))))
+            if (end := self.take()) == "&":
+                conditions.append(_beside(self.row(1, (r"\\", r"\end"))))
+                end = self.take()
+        self.expect("{cases}")
+        half = sum(max(1.5, box.height) for box in values) / 2
+        return Box(
+            max(box.width for box in values) + max(box.width for box in conditions) + 2, half + 0.25, half - 0.25
+        )
+
+    def expect(self, text: str) -> None:
+        if not self.latex.startswith(text, self.at):
+            raise _MalformedError
+        self.at += len(text)
 
     def fraction(self, token: str, style: int) -> Box:
         top, bottom = self.argument(style + 1), self.argument(style + 1)

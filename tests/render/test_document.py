@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from proofkit.axioms import AXIOMS, DEFINITIONS
 from proofkit.errors import UnprovedError
 from proofkit.render.document import Options, render
 from proofkit.render.formats import Format
@@ -128,3 +129,12 @@ def test_one_block_and_one_word_can_be_overridden(tmp_path, theorem):
     assert "FOOT 1" in output
     assert "**Beweis.**" in output
     assert "Assume" in output
+
+
+def test_every_axiom_is_typeset(theorem, typeset):
+    axioms = {**AXIOMS, **DEFINITIONS}
+    results, options = [theorem("t", axioms=tuple(axioms))], Options(axioms=axioms)
+    source = render(results, Format.LATEX, options)
+    assert re.findall(r"\\texttt.*", source) == []
+    assert f"Axiom A{len(axioms)}" in typeset(source)
+    assert "<code>" not in render(results, Format.HTML, options)
