@@ -177,7 +177,8 @@ class _Reader:
     def cases(self) -> Box:
         """The one environment that may stand in a formula."""
         self.expect("{cases}")
-        values, conditions = [], [Box(0)]
+        values: list[Box] = []
+        conditions = [Box(0)]
         end = ""
         while end != r"\end":
             if values and self.peek() in ("[", "*"):  # TeX would take it for an option of the line break
