@@ -1,0 +1,247 @@
+"""The search: draw models, mend them, walk from the closest towards a violation, and shrink what is found."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple
+
+from flint import ctx, fmpq
+
+from proofkit.errors import UsageError
+from proofkit.models import moves, solving
+from proofkit.models.describe import describe
+from proofkit.models.judge import EXACT, FINEST, PRECISION, QUICK, Judgement, Status, judge
+from proofkit.models.model import Cell, Model
+from proofkit.models.problem import Problem
+from proofkit.models.reals import Real
+from proofkit.models.repair import Mender
+from proofkit.models.sampling import Sampler
+from proofkit.models.truth import Exhausted, NoValue
+from proofkit.results import Counterexample
+from proofkit.terms import Term
+
+BUDGETS = (5_000, 60_000, 2_500_000)  # work for each effort; a unit is about one operator evaluated
+_MOST_PER_MODEL = 150_000
+_SHRINKING = 250_000
+_SIZES = (2, 2, 3, 3, 4, 5, 6, 8, 12, 20, 40, 150, 1000)
+_ROUND = 12  # models drawn between two walks
+
+
+@dataclass(frozen=True)
+class Report:
+    models: int  # in which every hypothesis is defined and true
+    counterexample: Counterexample | None = None
+    undefined: Counterexample | None = None  # such a model in which the claim has no value
+
+
+class _Draw(NamedTuple):
+    model: Model
+    sampler: Sampler
+
+
+def search(hypotheses: Sequence[Term], claim: Term, effort: int = 1) -> Report:
+    """Look for a model of the hypotheses in which the claim is false. The same call gives the same report.
+
+    Effort 0 is a glance, 1 a test and 2 a hunt.
+    """
+    if effort not in range(len(BUDGETS)):
+        raise UsageError(f"the effort must be 0, 1 or 2, not {effort!r}")
+    saved, ctx.prec = ctx.prec, PRECISION
+    try:
+        return _Hunt(Problem(hypotheses, claim), BUDGETS[effort]).run()
+    finally:
+        ctx.prec = saved
+
+
+class _Hunt:
+    def __init__(self, problem: Problem, budget: int) -> None:
+        self._problem, self._budget, self._left = problem, budget, budget
+        self._random = Random(0)
+        self._models = self._drawn = 0
+        self._ceiling = len(_SIZES)  # sizes from here on have proved too costly
+        self._ties = 0  # work spent on finer arithmetic
+        self._found: dict[Status, Counterexample] = {}
+
+    def run(self) -> Report:
+        if not self._problem.variables and self._budget > BUDGETS[0]:
+            self._left = min(self._left, _MOST_PER_MODEL)
+        while self._going():
+            relative = self._random.random() < 0.6
+            best, start = math.inf, None
+            for _ in range(_ROUND):
+                draw, judgement = self._draw() if self._going() else (None, None)
+                if judgement and (margin := moves.margin(judgement.comparison, relative)) < best:
+                    best, start = margin, draw
+            if start and self._going() and (self._budget > BUDGETS[1] or self._drawn % (3 * _ROUND) == 0):
+                self._walk(start, best, relative)
+        return Report(self._models, self._found.get(Status.FALSE), self._found.get(Status.UNDEFINED))
+
+    def _going(self) -> bool:
+        if Status.FALSE in self._found:
+            return False
+        # Having no model at all is taken as a sign of contradictory hypotheses, so it is worth more work.
+        return self._left > (0 if self._models else -min(4 * self._budget, BUDGETS[1] * 4))
+
+    def _draw(self) -> tuple[_Draw, Judgement | None]:
+        problem, random = self._problem, self._random
+        self._drawn += 1
+        grown = min(self._ceiling, 1 + self._drawn // 4)
+        level = random.randrange(grown if random.random() < 0.3 else min(grown, 6))
+        sampler = Sampler(random, _SIZES[level], problem.numerals, tame=self._drawn < 4)
+        draw = _Draw(problem.model(sampler), sampler)
+        mender = Mender(draw.model, random, sampler, tight=random.random() < 0.4)
+        judgement = self._judge(draw.model, QUICK, mender)
+        if draw.model.fuel < 0:
+            self._ceiling = max(2, min(self._ceiling, level))
+        if judgement and not draw.model.cells:  # there is no other model
+            self._consider(draw, judgement)
+            self._models, self._left = 1, 0
+            return draw, None
+        self._models += judgement is not None
+        self._consider(draw, judgement)
+        if judgement and self._drawn > 3 and random.random() < 0.25 and self._going():
+            judgement = self._aim(draw)
+        return draw, judgement
+
+    def _aim(self, draw: _Draw) -> Judgement | None:
+        """Move onto an edge of the claim or of a hypothesis."""
+        targets = self._problem.aims + [h for h in self._problem.hypotheses if h.term.size > 3]
+        if not targets:
+            return None
+        mender = Mender(draw.model, self._random, draw.sampler, tight=True)
+        draw.model.fuel = fuel = 3000
+        try:
+            mender.pin(self._random.choice(targets))
+        except NoValue:
+            return None
+        finally:
+            self._left -= fuel - max(draw.model.fuel, 0)
+        judgement = self._judge(draw.model, QUICK, mender)
+        self._consider(draw, judgement)
+        return judgement
+
+    def _judge(self, model: Model, depth: int, mender: Mender | None, fuel: int = 0) -> Judgement | None:
+        fuel = fuel or min(_MOST_PER_MODEL, max(self._budget // 4, 4000 if self._models else 20_000))
+        model.fuel, cells = fuel, len(model.cells)
+        try:
+            return judge(self._problem, model, depth, mender)
+        except NoValue as stop:
+            if isinstance(stop, Exhausted):
+                self._left -= 500 if model.fuel < -fuel or model.fuel >= 0 else fuel
+                fuel = model.fuel = -1
+            return None
+        finally:
+            self._left -= fuel - model.fuel + 40 + 25 * (len(model.cells) - cells) + 2 * len(model.cells)
+
+    def _consider(self, draw: _Draw, judgement: Judgement | None) -> None:
+        if judgement is None or not judgement.certain:
+            return
+        status = judgement.claim
+        if status is Status.UNKNOWN and 4 * self._ties <= self._budget - self._left + 1000:
+            before = self._left
+            status = self._status(draw.model)
+            self._ties += before - self._left
+        if status in (Status.FALSE, Status.UNDEFINED) and status not in self._found:
+            self._record(draw, status)
+
+    def _status(self, model: Model, depth: int = FINEST) -> Status:
+        """What the model shows as it stands."""
+        judgement = self._judge(model, depth, None)
+        return judgement.claim if judgement and judgement.certain else Status.UNKNOWN
+
+    def _record(self, draw: _Draw, status: Status) -> None:
+        left = self._left
+        self._shrink(draw, status)
+        judgement = self._judge(draw.model, FINEST, None, 4 * _MOST_PER_MODEL)
+        if judgement and judgement.certain and judgement.claim is status:
+            self._found[status] = describe(self._problem, draw.model, judgement)
+            self._left = left
+
+    def _change(self, draw: _Draw, changes: Sequence[tuple[Cell, Real]], depth: int) -> Judgement | None:
+        for cell, value in changes:
+            draw.model.set(cell, value)
+        mender = Mender(draw.model, self._random, draw.sampler, True, tuple(cell for cell, _ in changes))
+        return self._judge(draw.model, depth, mender)
+
+    def _shrink(self, draw: _Draw, status: Status) -> None:
+        model, stop = draw.model, self._left - _SHRINKING
+        for _ in range(3):
+            before = len(model.history)
+            for cell in sorted(model.cells_read(), key=lambda cell: not (cell.span.counts or cell.span.role == "size")):
+                for value in moves.simpler(cell):
+                    if self._left < stop:
+                        return
+                    mark, old = len(model.history), cell.value
+                    judgement = self._change(draw, [(cell, value)], FINEST)
+                    worse = any(
+                        moves.complexity(c.value) > max(moves.complexity(was), moves.complexity(old))
+                        for c, was in model.history[mark:]
+                    )
+                    if judgement and not worse and judgement.claim is status and self._status(model) is status:
+                        break
+                    model.undo(mark)
+            if len(model.history) == before or self._status(model) is not status:
+                return
+
+    def _walk(self, draw: _Draw, best: float, relative: bool) -> None:
+        """A pattern search: each cell has its own step, which doubles on success and turns and halves on failure."""
+        model, random = draw.model, self._random
+        cells = model.cells_read()
+        numbers = [cell for cell in cells if cell.span.role in ("number", "weight") and not cell.span.options]
+        if len(numbers) > 1 and random.random() < 0.25:
+            cells = numbers = [random.choice(numbers)]
+        steps = {cell: _first_step(cell) for cell in numbers}
+        stop = self._left - self._budget // 25
+        anchor = [cell.value for cell in numbers]
+
+        def improves(changes: Sequence[tuple[Cell, Real]]) -> bool:
+            nonlocal best
+            mark = len(model.history)
+            judgement = self._change(draw, changes, QUICK)
+            self._consider(draw, judgement)
+            margin = moves.margin(judgement.comparison, relative) if judgement else math.inf
+            if margin < best:
+                best = margin
+                return True
+            model.undo(mark)
+            return False
+
+        for sweep in range(45):
+            for cell in cells:
+                if not self._going() or self._left < stop:
+                    return
+                if cell not in steps:
+                    if sweep < 6:
+                        improves([(cell, draw.sampler.fresh(cell.span))])
+                    continue
+                value = moves.stepped(cell, steps[cell])
+                steps[cell] *= 2 if value is not None and improves([(cell, value)]) else fmpq(-1, 2)
+            if len(numbers) > 1 and sweep % 3 == 2:  # along a valley
+                while self._going() and self._left > stop and (leap := _leap(numbers, anchor)) and improves(leap):
+                    pass
+                anchor = [cell.value for cell in numbers]
+        self._snap(draw, numbers)
+
+    def _snap(self, draw: _Draw, cells: list[Cell]) -> None:
+        """A walk only nears the tight point of a strict inequality, so try the exact numbers around its end."""
+        if getattr(self._problem.claim.term, "op", "") != "lt":
+            return
+        options = [list(moves.closed_forms(cell.value)) for cell in cells]
+        for k in range(12 if cells else 0):
+            picks = [each[k % len(each)] if k < 6 or len(cells) == 1 else self._random.choice(each) for each in options]
+            if self._going():
+                self._consider(draw, self._change(draw, list(zip(cells, picks, strict=True)), EXACT))
+
+
+def _first_step(cell: Cell) -> fmpq:
+    value = solving.approximate(cell.value) or fmpq(1)
+    return fmpq(2) ** (int(value.p.bit_length()) - int(value.q.bit_length()) - 2)
+
+
+def _leap(cells: list[Cell], anchor: list[Real]) -> list[tuple[Cell, Real]]:
+    """As far again as the cells have come from the anchor."""
+    steps = [(cell, solving.approximate(cell.value - start)) for cell, start in zip(cells, anchor, strict=True)]
+    return [(cell, value) for cell, step in steps if step and (value := moves.stepped(cell, step)) is not None]
