@@ -139,7 +139,7 @@ def _quantify(decisive: bool, make: Callable[[Env], Instances], body: Code, work
                 truth = None
                 undecided |= x is not instances.generic
             if truth is decisive:
-                return decisive
+                return bool(decisive)
             sampled |= model.sampled
             if truth is None and x is instances.generic:
                 instances.give_up()

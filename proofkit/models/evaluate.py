@@ -18,7 +18,12 @@ from proofkit.models.truth import Truth, Undecided, Undefined, certain, negation
 from proofkit.models.values import RADEMACHER, Finite, Generic, Power, Product, Range, Value, same_real
 from proofkit.terms import BOOL, REAL, App, Bind, Bound, Num, Term, Var
 
-_ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "neg": operator.neg}
+_ARITHMETIC: dict[str, Callable[..., Real]] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "neg": operator.neg,
+}
 _RELATIONS = {"le": reals.at_most, "lt": reals.below, "eq": same_real}
 
 

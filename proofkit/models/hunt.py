@@ -62,6 +62,7 @@ class _Hunt:
         self._random = Random(0)
         self._models = self._drawn = 0
         self._ceiling = len(_SIZES)  # sizes from here on have proved too costly
+        self._next_walk = budget - BUDGETS[1] // 4
         self._ties = 0  # work spent on finer arithmetic
         self._found: dict[Status, Counterexample] = {}
 
@@ -75,8 +76,10 @@ class _Hunt:
                 draw, judgement = self._draw() if self._going() else (None, None)
                 if judgement and (margin := moves.margin(judgement.comparison, relative)) < best:
                     best, start = margin, draw
-            if start and self._going() and (self._budget > BUDGETS[1] or self._drawn % (3 * _ROUND) == 0):
+            if start and self._going() and self._left <= self._next_walk:
+                before = self._left
                 self._walk(start, best, relative)
+                self._next_walk = self._left - (before - self._left)  # drawing gets as much work as walking
         return Report(self._models, self._found.get(Status.FALSE), self._found.get(Status.UNDEFINED))
 
     def _going(self) -> bool:

@@ -99,8 +99,9 @@ def instances_of(binder: Bind, compile_: Compile) -> Callable[[Env], Instances]:
     type_ = binder.variable.type
     whole, lows, highs, within = limits(binder)
     bounds = [[compile_(term, False) for term in side] for side in (lows, highs)]
+    narrowed: Callable[[Env], Instances]
     if whole and lows and highs:
-        narrowed = partial(_between, *bounds)
+        narrowed = partial(_between, bounds[0], bounds[1])
     elif whole and lows and binder.kind == "forall" and binder.form.style == "index":
         narrowed = partial(_indices, indexed_reads(binder), bounds[0])
     elif within is not None:

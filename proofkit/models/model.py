@@ -157,7 +157,8 @@ class Model:
 
     def undo(self, length: int) -> None:
         while len(self.history) > length:
-            cell, cell.value = self.history.pop()
+            cell, value = self.history.pop()
+            cell.value = value
         self.memo.clear()
 
     def note_index(self, family: Hashable, index: Real) -> None:

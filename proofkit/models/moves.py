@@ -25,6 +25,8 @@ def margin(comparison: Comparison | None, relative: bool) -> float:
         return math.inf
     if relative and left * right > 0:
         gap /= abs(left).min(abs(right))
+    elif relative and (left.is_zero() or right.is_zero()):
+        gap = 1000 * (gap + 1)  # a probability of 0 is a plateau, so anywhere else is a better place to be
     size = float(gap.mid().log())
     return size if math.isfinite(size) else math.inf
 

@@ -33,7 +33,7 @@ class Sampler:
         if span.role == "present":
             return fmpq(int(random.random() < 0.93))
         if span.role == "size":
-            return fmpq(random.choice((1, 2, 2, 2, random.randint(2, max(2, min(self._size, 7))))))
+            return fmpq(random.choice((1, 2, 2, min(self._size, 4), min(self._size, 7))))
         if span.role == "choice":
             return fmpq(random.randrange(12))
         if span.role == "weight":
