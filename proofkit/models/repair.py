@@ -154,10 +154,13 @@ def _step(start: fmpq, cell: Cell) -> fmpq:
 
 def _difference(comparison: Comparison, env: tuple[Value, ...]) -> Real | None:
     env[0].spend(comparison.work * (15 if env[0].exact else 1) + 25)
+    env[0].in_index = True  # or mending a recurrence would keep extending the indices at which it must hold
     try:
         return comparison.left(env) - comparison.right(env)
     except (Undecided, Undefined):
         return None
+    finally:
+        env[0].in_index = False
 
 
 def _bound_values(values: tuple[Value, ...]) -> Iterator[Value]:

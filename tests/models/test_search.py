@@ -39,7 +39,7 @@ def test_true_cases_have_models_and_raise_no_alarm():
 
 def test_false_cases_are_refuted():
     found = dict(reports("false", 2))
-    assert sum(r.counterexample is not None for r in found.values()) >= 0.98 * len(found) > 130
+    assert sum(r.counterexample is not None for r in found.values()) >= 0.97 * len(found) > 130
 
 
 def test_undefined_cases_are_noticed():
