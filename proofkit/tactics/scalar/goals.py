@@ -1,0 +1,134 @@
+"""Taking a proposition apart, down to the sign of one term."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from proofkit import kernel
+from proofkit.kernel import Fact
+from proofkit.tactics.derived import conjoin, need, right
+from proofkit.tactics.scalar.cases import in_each
+from proofkit.tactics.scalar.inequalities import Attempt, by_normal_form, by_oracle, first
+from proofkit.tactics.scalar.inference import from_gap, infer, is_strict, opposite
+from proofkit.tactics.scalar.lemmas import connected
+from proofkit.tactics.scalar.normal import normal
+from proofkit.tactics.scalar.problem import Problem
+from proofkit.tactics.scalar.ratios import is_algebraic, operator
+from proofkit.tactics.scalar.signs import by_signs, evident
+from proofkit.tactics.scalar.substitution import by_new_variable, by_substitution, fewer_variables, solved_equation
+from proofkit.terms import REAL, App, Term, parts
+from proofkit.terms.build import TRUE, ZERO, le, lt, sub
+
+_CHEAP = 60  # units of work for the cheap methods, at each goal of the expensive ones
+_MAX_DEPTH = 24
+
+
+def solve(problem: Problem, goal: Term, effort: int) -> Fact | None:
+    """The whole prover. At effort 0 it uses the cheap methods alone."""
+    search = problem.search
+    if fact := problem.recall(goal):
+        return fact
+    if (goal, effort) in problem.failed or goal in problem.active or search.depth > _MAX_DEPTH or problem.refutes(goal):
+        return None
+    if effort and (fact := search.within(_CHEAP, partial(solve, problem, goal, 0))):
+        return fact
+    if effort:
+        problem.failed.add((goal, 0))
+    problem.active.add(goal)
+    search.depth += 1
+    try:
+        search.spend(0.1)
+        fact = first(problem, _attempts(problem, goal, effort), 1)
+    finally:
+        search.depth -= 1
+        problem.active.discard(goal)
+    if fact is None:
+        problem.failed.add((goal, effort))
+    return fact and problem.remember(fact)
+
+
+def _attempts(problem: Problem, goal: Term, effort: int) -> Iterator[Attempt]:
+    if goal == TRUE:
+        yield partial(kernel.decide, goal)
+    if operator(goal) == "and":
+        yield lambda: conjoin(*(need(problem.prove(part, effort)) for part in parts(goal)))
+        return
+    if solved := solved_equation(problem):
+        yield partial(by_substitution, problem, goal, effort, *solved)
+        return
+    facts = connected(problem.facts, goal)
+    if not effort:
+        yield partial(by_signs, problem, goal)
+    # Facts that are not inequalities, such as instances of laws, are of use to z3 alone.
+    unusual = any(operator(fact.prop) in ("eq", "or", "implies") for fact in facts)
+    direct = operator(goal) != "eq" and all(is_algebraic(prop) for prop in (goal, *(fact.prop for fact in facts)))
+    if direct:
+        yield partial(by_oracle, problem, goal, facts, 200_000 if effort else 20_000)
+    elif not effort and is_algebraic(goal):
+        yield partial(evident, problem, goal)
+    yield from _by_form(problem, goal, effort)
+    if not direct and (
+        unusual or operator(goal) not in ("le", "lt") or not problem.points().count or _lawless(problem)
+    ):
+        yield partial(by_oracle, problem, goal, facts, 200_000 if effort else 20_000)
+        yield partial(kernel.decide, goal, facts, "mixed", 20_000)
+    for fact in facts:
+        if operator(fact.prop) == "or" and not is_algebraic(goal) and fact.prop.free <= goal.free:
+            yield partial(in_each, problem, goal, parts(fact.prop), effort)
+
+
+def _lawless(problem: Problem) -> bool:
+    """Whether the laws of the normal form are still being proved."""
+    return "exp_half_log" not in problem.search.laws
+
+
+def _by_form(problem: Problem, goal: Term, effort: int) -> Iterator[Attempt]:
+    match goal:
+        case App("le" | "lt", (small, large)):
+            for x, argument in fewer_variables(sub(large, small)) if effort else ():
+                yield partial(
+                    problem.search.within, problem.search.left / 2, partial(by_new_variable, problem, goal, x, argument)
+                )
+                break
+            if small == ZERO:
+                yield partial(by_normal_form, problem, large, is_strict(goal), effort)
+            else:
+                yield lambda: from_gap(need(by_normal_form(problem, sub(large, small), is_strict(goal), effort)))
+        case App("eq", (a, b)) if a.type == REAL:
+            yield partial(_equation, problem, a, b, effort)
+        case App("not", (App("eq", (a, b)),)) if a.type == REAL:
+            yield lambda: infer("a < b", r"b \ne a", need(problem.prove(lt(b, a), effort)))
+            yield lambda: infer("a < b", r"a \ne b", need(problem.prove(lt(a, b), effort)))
+        case App("not", (App("le" | "lt") as inner,)):
+            yield lambda: kernel.decide(goal, [need(problem.prove(opposite(inner), effort))])
+        case App("implies", (premise, conclusion)):
+            yield lambda: _supposing(problem, premise, conclusion, effort)
+        case App("or", (one, other)):
+            for part in (one, other):
+                yield partial(_from, goal, partial(problem.prove, part, effort))
+            yield partial(_from, goal, partial(_supposing, problem, opposite(one), other, effort))
+        case App("eq", (one, other)):
+            directions = (_supposing(problem, p, q, effort) for p, q in ((one, other), (other, one)))
+            yield lambda: kernel.decide(goal, list(directions))
+
+
+def _from(goal: Term, attempt: Attempt) -> Fact | None:
+    return kernel.decide(goal, [need(attempt())])
+
+
+def _supposing(problem: Problem, premise: Term, conclusion: Term, effort: int) -> Fact:
+    return kernel.discharge(
+        premise, need(problem.prove_from([*problem.facts, kernel.assume(premise)], conclusion, effort))
+    )
+
+
+def _equation(problem: Problem, a: Term, b: Term, effort: int) -> Fact | None:
+    gap = normal(problem, sub(a, b))
+    if right(gap) == ZERO:
+        return infer("a - b = 0", "a = b", gap)
+    if is_algebraic(right(gap)) and (
+        fact := by_oracle(problem, App("eq", (a, b)), [gap, *connected(problem.facts, gap.prop)], 20_000)
+    ):
+        return fact
+    return infer(r"a \le b; b \le a", "a = b", *(need(problem.prove(le(x, y), effort)) for x, y in ((a, b), (b, a))))
