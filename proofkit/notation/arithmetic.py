@@ -186,7 +186,7 @@ def power(env: Environment, node: Node) -> Draft:
 
 
 def tuples(env: Environment, node: Node, base: Draft) -> Draft:
-    if node.args[1].text == "c":
+    if node.args[1].text == "c" and not env.exists("c"):
         raise env.error("the complement of a set is not read; use `\\setminus`", node)
     length = env.read(node.args[1], REAL)
     draft = env.op("power", node, base, length)
@@ -238,7 +238,9 @@ def bars(env: Environment, node: Node) -> Draft:
 
 
 def indicator(env: Environment, node: Node) -> Draft:
-    return env.op("ite", node, env.read(node.args[0], BOOL), ready(ONE), ready(ZERO), form=Form(node.text or "indicator"))
+    return env.op(
+        "ite", node, env.read(node.args[0], BOOL), ready(ONE), ready(ZERO), form=Form(node.text or "indicator")
+    )
 
 
 def cases(env: Environment, node: Node) -> Draft:

@@ -114,7 +114,11 @@ def _set(p: Parser, word: Word) -> Node:
         return _builder(p, items, at)
     if general := pattern(items):
         return Node("binder", at, "image", general)
-    if len(items) > 2 and items[-2].kind == "dots" and (len(items) == 3 or (len(items) == 4 and consecutive(*items[:2]))):
+    if (
+        len(items) > 2
+        and items[-2].kind == "dots"
+        and (len(items) == 3 or (len(items) == 4 and consecutive(*items[:2])))
+    ):
         return Node("range", at, "dots", [items[0], items[-1]])
     return Node("literal", at, args=items)
 

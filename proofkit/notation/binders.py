@@ -36,7 +36,9 @@ def binder(cursor: Cursor, kind: str, items: Sequence[Node], upper: Node | None,
         pairs[-1] = pairs[-1][0], _restricted(cursor, *pairs[-1], condition)
     for variable, domain in reversed(pairs):
         if kind in _DISCRETE and domain.kind != "over":
-            raise cursor.error(f"the range of `{variable.text}` is not given; write `i=1` to `n` or `i \\in S`", variable)
+            raise cursor.error(
+                f"the range of `{variable.text}` is not given; write `i=1` to `n` or `i \\in S`", variable
+            )
         body = Node("binder", at, kind, [variable, domain, body], "open")
     return body
 

@@ -141,7 +141,9 @@ def named_law(env: Environment, node: Node) -> Draft:
 def law_of_variable(env: Environment, node: Node) -> Draft:
     """`\\mathrm{Law}(Z)`: the hidden law of an `iid` variable, or of each entry of an `iid` sequence."""
     symbols = [s for s in _random_symbols(env, node.args[0].text) if s.outcome and s.outcome.variable is s.variable]
-    symbols = symbols or [s for s in _random_symbols(env, node.args[0].text) if s.known and _outcome(s) == s.variable.term]
+    symbols = symbols or [
+        s for s in _random_symbols(env, node.args[0].text) if s.known and _outcome(s) == s.variable.term
+    ]
     if not symbols or not (outcome := symbols[0].outcome):
         raise env.error("`\\mathrm{Law}` is read only for a variable declared `iid` or with `\\sim`", node)
     if not symbols[0].indices:

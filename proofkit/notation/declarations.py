@@ -51,7 +51,7 @@ def _subject(env: Environment, node: Node) -> tuple[Symbol, tuple[Node, ...]]:
 
 def declare_random(env: Environment, statements: Sequence[tuple[str, Sequence[Node]]]) -> None:
     variables: dict[Symbol, _Variable] = {}
-    for number, (env.text, nodes) in enumerate(statements):  # noqa: B020 (errors need the right text)
+    for number, (env.text, nodes) in enumerate(statements):
         for node in filter(declares_random, nodes):
             symbol, indices = _subject(env, node.args[0])
             if symbol.known:
@@ -68,7 +68,9 @@ def declare_random(env: Environment, statements: Sequence[tuple[str, Sequence[No
                 shared[variable.group] = _hidden(env, f"@P:{variable.symbol.name}", env.a_law())
             variable.law = _per_index(env, variable, shared[variable.group])
         if variable.joint and variable.law and variable.group is None and (variable.indices or len(variables) > 1):
-            raise env.error("a law makes a variable independent of the others; drop `random`, or state E[X]", variable.node)
+            raise env.error(
+                "a law makes a variable independent of the others; drop `random`, or state E[X]", variable.node
+            )
         _realize(env, variable)
 
 
@@ -143,7 +145,9 @@ def _shared_outcome(env: Environment) -> Outcome:
     known = [o for o, variable in zip(env.outcomes, env.context.laws, strict=False) if variable.name == SHARED_OUTCOME]
     if env.shared is None:
         each = env.types.variable()
-        env.shared = known[0] if known else Outcome(_hidden(env, SHARED_OUTCOME, each), _hidden(env, "@P", law_of(each)))
+        env.shared = (
+            known[0] if known else Outcome(_hidden(env, SHARED_OUTCOME, each), _hidden(env, "@P", law_of(each)))
+        )
     return env.shared
 
 
@@ -156,7 +160,9 @@ def _depend(env: Environment, symbol: Symbol, count: int, outcome: Draft, per_in
     _hide_arguments(env, symbol, count, hidden)
 
 
-def _hide_arguments(env: Environment, symbol: Symbol, count: int, hidden: Callable[[Sequence[Var]], list[Term]]) -> None:
+def _hide_arguments(
+    env: Environment, symbol: Symbol, count: int, hidden: Callable[[Sequence[Var]], list[Term]]
+) -> None:
     """Give the symbol further arguments, after its `count` visible ones, which the notation leaves out."""
     visible = symbol.meaning.type
 

@@ -107,7 +107,9 @@ class Environment:
         self.held.append(type_)
         return Draft(type_, lambda: fresh(Var(name, self.types.resolve(type_))), extent)
 
-    def binder(self, kind: str, node: Node, variable: Draft, domain: Draft | None, body: Draft, style: str = "") -> Draft:
+    def binder(
+        self, kind: str, node: Node, variable: Draft, domain: Draft | None, body: Draft, style: str = ""
+    ) -> Draft:
         domains, expected, result = BINDERS[kind]
         if domain is not None:
             shape = self.kind(domain) if self.kind(domain) in domains else "law" if kind == "expect" else "set"
@@ -141,7 +143,9 @@ class Environment:
 
     def _recalled(self, name: str, entry: Entry) -> Symbol:
         symbol = Symbol(name, ready(entry.variable), ready(entry.meaning, entry.extent), entry.indices, True, True)
-        symbol.outcome = next((o for o in self.outcomes[: len(self.context.laws)] if o.variable.term == entry.outcome), None)
+        symbol.outcome = next(
+            (o for o in self.outcomes[: len(self.context.laws)] if o.variable.term == entry.outcome), None
+        )
         if entry.variable in self.definitions:
             symbol.needs = {stem(v): ready(v) for v in self.context.unfold(entry.meaning).free}
         return symbol
@@ -169,7 +173,9 @@ class Environment:
     def _either(self, family: Symbol, node: Node) -> Draft:
         """`x` beside `x_i` may be the sequence or another variable. Its type will tell."""
         single = self.find(family.name, False)
-        if single and (single.needs is not None or single.meaning.extent or self.kind(single.meaning) in ("set", "bool")):
+        if single and (
+            single.needs is not None or single.meaning.extent or self.kind(single.meaning) in ("set", "bool")
+        ):
             return self._meaning(single, node)
         chosen: list[Symbol] = []
         draft = Draft(self.unknown(), lambda: chosen[0].meaning.term, None if single else family.meaning.extent)

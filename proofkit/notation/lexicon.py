@@ -51,7 +51,9 @@ _STANDARD = _PORTABLE | _spellings(
     }
 )  # fmt: skip
 _SPACES = commands(", ; : > quad qquad enspace thinspace") | {"\\ ", "\\\n", "~"}
-_SILENT = commands("! displaystyle textstyle scriptstyle limits nolimits nonumber notag mathop ensuremath xspace") | {" "}
+_SILENT = commands("! displaystyle textstyle scriptstyle limits nolimits nonumber notag mathop ensuremath xspace") | {
+    " "
+}
 _SILENT_WITH_ARGUMENT = commands("label tag hspace phantom vphantom hphantom color")
 _SIZES = commands("left right middle mleft mright") | {
     f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")

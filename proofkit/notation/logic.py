@@ -87,7 +87,9 @@ def membership(env: Environment, node: Node, element: Draft, container: Node) ->
     if container.kind == "power":
         extent = vectors.space(env, container)
         if extent is None:
-            raise env.error("only ℝ^d and cubes such as [0,1]^d are read; state the condition on the entries", container)
+            raise env.error(
+                "only ℝ^d and cubes such as [0,1]^d are read; state the condition on the entries", container
+            )
         return _in_space(env, node, Draft(element.type, lambda: element.term, extent), container.args[0])
     env.require(element, REAL, node)
     if container.kind == "positive":
@@ -178,7 +180,9 @@ def has_property(env: Environment, node: Node) -> Draft:
     if node.text == "surely":
         return chance.surely(env, subject)
     if node.text not in SHAPES:
-        raise env.error(f"`{node.text}` declares a variable, and states nothing; make it an assumption of its own", node)
+        raise env.error(
+            f"`{node.text}` declares a variable, and states nothing; make it an assumption of its own", node
+        )
     subject = arithmetic.plain(env, subject)
     return _shape(env, node, env.mention(subject, True) if subject.kind == "name" else env.read(subject))
 
@@ -256,10 +260,15 @@ def binder(env: Environment, node: Node) -> Draft:
     return _bound(env, node, kind, variable, domain, body, style)
 
 
-def _bound(env: Environment, node: Node, kind: str, variable: Draft, domain: Draft | None, body: Draft, style: str) -> Draft:
+def _bound(
+    env: Environment, node: Node, kind: str, variable: Draft, domain: Draft | None, body: Draft, style: str
+) -> Draft:
     if kind == "sum" and body.size:
         return vectors.entrywise(
-            env, node, body, lambda j: _bound(env, node, kind, variable, domain, vectors.entry(env, node, body, j), style)
+            env,
+            node,
+            body,
+            lambda j: _bound(env, node, kind, variable, domain, vectors.entry(env, node, body, j), style),
         )
     if node.text in ("inf", "min"):
         lowest = env.binder(kind, node, variable, domain, env.op("neg", node, body), style)

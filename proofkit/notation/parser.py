@@ -241,7 +241,9 @@ class Parser(Cursor):
         exponent = self.script()
         lone = exponent.kind == "group" and len(exponent.args) == 1 and not exponent.args[0].args
         if lone and base.kind in ("name", "index") and base.text != "e":
-            raise self.error("a superscript in brackets is not read yet; use a subscript, or drop the brackets", exponent)
+            raise self.error(
+                "a superscript in brackets is not read yet; use a subscript, or drop the brackets", exponent
+            )
         return Node("power", base.offset, args=[base, exponent])
 
     def lowered(self, base: Node) -> Node:

@@ -1,223 +1,275 @@
-"""Terms to LaTeX. A style is used only where the term still has that style's shape."""
+"""Terms to LaTeX that reads back as the same term. A style is followed only while the term has that style's shape."""
 
 from __future__ import annotations
 
 import re
-from functools import reduce
 
+from proofkit.notation import print_binders
+from proofkit.notation.context import Context, Entry
 from proofkit.notation.functions import argument_of
-from proofkit.notation.printing import BinderPrinter
-from proofkit.notation.typeset import Level, Piece, fenced, numeral, script
-from proofkit.terms import BOOL, App, Bind, Num, Term, Var, opened
-from proofkit.terms.build import ONE, ZERO, call, spine
+from proofkit.notation.layout import Level, Piece, bars, fenced, number, script
+from proofkit.notation.naming import Names, guessed_indices, may_be_called
+from proofkit.notation.tree import subscripted
+from proofkit.notation.usage import looks_like_function
+from proofkit.terms import BOOL, App, Bind, Num, Term, Type, Var, stem
+from proofkit.terms.build import ONE, ZERO, call
 
-_CONSTANTS = {"pi": r"\pi", "true": r"\top", "false": r"\bot", "rademacher": r"\mathrm{Rademacher}"}
-_FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor", r"\rfloor"), "ceil": (r"\lceil", r"\rceil")}
 _CONNECTIVES = {"and": (r"\land", Level.AND), "or": (r"\lor", Level.OR), "implies": (r"\implies", Level.IMPLIES)}
-_NEGATED = {"=": r"\ne", r"\in": r"\notin", r"\ne": "="}
-_NAME_AT_END = re.compile(r"(\\[A-Za-z]+|[A-Za-z])'*$")
+_SIGNS = {"le": (r"\le", r"\ge"), "lt": ("<", ">")}
+_CONSTANTS = {"true": r"\top", "false": r"\bot", "rademacher": r"\mathrm{Rademacher}", "pi": r"\pi"}
+_ROUNDING = {"floor": (r"\lfloor", r"\rfloor"), "ceil": (r"\lceil", r"\rceil")}
+_BUILT_IN = ("exp", "log", "ln", "cosh", "sinh", "tanh", "coth")  # LaTeX has commands for these
 
 
-class Printer(BinderPrinter):
-    def sides(self, term: Term) -> tuple[str, str, str] | None:
-        """The left side, the sign and the right side of a relation, in the author's order."""
-        found = self._relation(term)
-        return found and (found[0].at(Level.SETS).text, found[1], found[2].at(Level.SETS).text)
+def _arity(type_: Type) -> int:
+    return 1 + _arity(type_.args[1]) if type_.name == "function" else 0
+
+
+class Printer:
+    def __init__(self, context: Context, whole: Term) -> None:
+        self.context = context
+        self.names = Names(context, whole)
+        self.subscripts: set[Var] = set()  # the variables printed in a subscript so far
+        self.explicit_laws = 0  # how many `x \sim D` binders are open
+
+    def text(self, term: Term, level: Level = Level.QUANTIFIER) -> str:
+        return self.piece(term).at(level).text
 
     def piece(self, term: Term) -> Piece:
+        if isinstance(term, Var):
+            name = self.names.name(term)
+            return Piece(name, Level.FACTOR if "^" in name else Level.ATOM)
         if isinstance(term, Num):
-            return numeral(term.value, term.form.style == "decimal")
+            return number(term.value)
         if term.type == BOOL and (sides := self.sides(term)):
-            return Piece(" ".join(sides), Level.RELATION)
+            return Piece(" ".join(sides), Level.IFF if sides[1] == r"\iff" else Level.RELATION)
+        if special := print_binders.special(self, term):
+            return special
         if isinstance(term, Bind):
-            return self.binder(term)
-        if not isinstance(term, App) or term.op == "apply":
-            return self._applied(term)
-        if term.op in _CONSTANTS:
-            return Piece(_CONSTANTS[term.op])
-        return self._styled(term) or (self._logic(term) if term.type == BOOL else self._operation(term))
+            return print_binders.binder(self, term)
+        if not isinstance(term, App):
+            return Piece(r"\square")  # a variable whose binder lies outside the term
+        if term.op not in ("exp", "log") and (argument := argument_of(term)):
+            return self.function(term.form.style, argument)
+        return self.proposition(term) or self.arithmetic(term) or self.structure(term)
 
-    def _relation(self, term: Term) -> tuple[Piece, str, Piece] | None:
-        piece, style = self.piece, term.form.style
+    def sides(self, term: Term) -> tuple[str, str, str] | None:
         match term:
-            case App("le" | "lt", (a, b)) if style == "reversed":
-                return piece(b), r"\ge" if term.op == "le" else ">", piece(a)
-            case App("le" | "lt" | "eq" | "in", (a, b)) if a.type != BOOL or term.op == "in":
-                return piece(a), {"le": r"\le", "lt": "<", "eq": "=", "in": r"\in"}[term.op], piece(b)
-            case App("not", (inner,)) if (found := self._relation(inner)) and found[1] in _NEGATED:
-                plain = isinstance(inner, App) and inner.op in ("eq", "in")
-                return (found[0], _NEGATED[found[1]], found[2]) if plain or found[2].text == r"\emptyset" else None
-            case App("integer", (x,)):
-                return piece(x), r"\in", Piece(r"\mathbb{Z}")
-            case App("possible", (x, law)):
-                return piece(x), r"\in", Piece(rf"\mathrm{{supp}}{fenced(self.text(law))}")
-            case App("and", (App("integer", (x,)), App("le", (zero, y)))) if style == "natural" and (zero, y) == (ZERO, x):
-                return piece(x), r"\in", Piece(r"\mathbb{N}")
-            case App("and", (App("le" | "lt", (a, x)) as low, App("le" | "lt", (y, b)) as high)):
-                ends = "[" if low.op == "le" else "(", "]" if high.op == "le" else ")"
-                interval = style == "interval" and x == y
-                return (piece(x), r"\in", Piece(fenced(f"{self.text(a)}, {self.text(b)}", *ends))) if interval else None
-            case Bind():
-                return self.binder_relation(term)
+            case App("le" | "lt" as op, (a, b)):
+                turned = term.form.style == "reversed"
+                return self.text(b if turned else a), _SIGNS[op][turned], self.text(a if turned else b)
+            case App("eq", (a, b)) if a.type == BOOL:
+                return self.text(a, Level.IMPLIES), r"\iff", self.text(b, Level.IMPLIES)
+            case App("eq", (a, b)):
+                entrywise = a.type.name == "function" and self.has_dimensions()
+                return self.text(a, Level.SETS), r"\equiv" if entrywise else "=", self.text(b, Level.SETS)
+            case App("in", (a, b)):
+                return self.text(a, Level.SETS), r"\in", self.text(b, Level.SETS)
+            case App("not", (App("eq" | "in") as inner,)):
+                sides = self.sides(inner)
+                sign = {"=": r"\ne", r"\in": r"\notin"}.get(sides[1]) if sides else None
+                return (sides[0], sign, sides[2]) if sides and sign else None
+        return print_binders.relation(self, term) if isinstance(term, Bind) else None
+
+    def has_dimensions(self) -> bool:
+        """Whether `=` between functions could be read as equality of the first d entries."""
+        return any(entry.extent for entries in self.context.entries.values() for entry in entries)
+
+    def proposition(self, term: App) -> Piece | None:
+        args = term.args
+        if term.op == "and" and (joined := self.joined(term)):
+            return Piece(joined, Level.RELATION)
+        if term.op in _CONNECTIVES:
+            sign, level = _CONNECTIVES[term.op]
+            tighter = Level(level + 1)
+            left, right = (tighter, level) if term.op == "implies" else (level, tighter)
+            return Piece(f"{self.text(args[0], left)} {sign} {self.text(args[1], right)}", level)
+        if term.op == "not":
+            return Piece(rf"\neg {self.text(args[0], Level.SETS)}", Level.NOT)
+        if term.op in ("integer", "finite", "possible"):
+            tail = r"\in \mathbb{Z}" if term.op == "integer" else r"\text{ finite}"
+            tail = rf"\in \mathrm{{supp}}{fenced(self.text(args[1]))}" if term.op == "possible" else tail
+            return Piece(f"{self.text(args[0], Level.SETS)} {tail}", Level.RELATION)
         return None
 
-    def _logic(self, term: App) -> Piece:
-        if term.op == "finite":
-            return Piece(self.at(term.args[0], Level.SETS) + r" \text{ finite}", Level.RELATION)
-        if term.op == "not":
-            if term.form.style == "event":
-                return Piece(self.at(term.args[0], Level.ATOM) + "^c", Level.FACTOR)
-            return self.piece(term.args[0]).at(Level.SETS).prefixed(r"\neg ", Level.NOT)
-        a, b = term.args
-        if term.form.style == "event" and term.op in ("and", "or"):
-            sign = r" \cap " if term.op == "and" else r" \cup "
-            return Piece(sign.join(self.at(arg, Level.SUM) for arg in term.args), Level.SETS)
-        if term.form.style == "chain" and (last := self.sides(b)):
-            first = self.piece(a)
-            if first.level == Level.RELATION and first.text.endswith(" " + last[0]):
-                return Piece(f"{first.text} {last[1]} {last[2]}", Level.RELATION)
-        sign, level = _CONNECTIVES.get(term.op, (r"\iff", Level.IFF))
-        tighter = Level(level + 1)
-        left, right = (level, tighter) if term.op in ("and", "or") else (tighter, level if term.op == "implies" else tighter)
-        return Piece(f"{self.at(a, left)} {sign} {self.at(b, right)}", level)
+    def joined(self, term: App) -> str | None:
+        """A conjunction that was written as one relation."""
+        match term.form.style, term.args:
+            case "natural", (App("integer", (x,)), App("le", (Num(0), y))) if x == y:
+                return rf"{self.text(x)} \in \mathbb{{N}}"
+            case "interval", (App("le" | "lt" as below, (a, x)), App("le" | "lt" as above, (y, b))) if x == y:
+                ends = "[" if below == "le" else "(", "]" if above == "le" else ")"
+                return rf"{self.text(x)} \in " + fenced(f"{self.text(a)}, {self.text(b)}", *ends)
+            case "chain", (App("le" | "lt" | "eq") as first, App("le" | "lt" | "eq") as second):
+                left, right = self.sides(first), self.sides(second)
+                if left and right and left[2] == right[0] and first.args[0].type == second.args[0].type != BOOL:
+                    return " ".join((*left, *right[1:]))
+        return None
 
-    def _styled(self, term: App) -> Piece | None:
+    def arithmetic(self, term: App) -> Piece | None:
         style = term.form.style
         match term:
-            case App("exp", (x,)) if style == "e" or (not style and x.size < 8):
-                return Piece("e") if x == ONE else Piece(f"e^{script(self.text(x))}", Level.FACTOR)
-            case App("div", (App("log", (x,)), App("log", (base,)))) if style == "base":
-                return self._function(rf"\log_{script(self.text(base))}", x)
-            case App("pow", (x, App("div", (one, degree)))) if style == "root" and one == ONE:
-                return Piece(rf"\sqrt[{self.text(degree)}]{{{self.text(x)}}}")
-            case App("max", (x, zero)) if style == "positive" and zero == ZERO:
-                return Piece(fenced(self.text(x)) + "_+", Level.FACTOR)
-            case App("neg", (Bind("sup", _, App("neg")) as inner,)) if style in ("inf", "min"):
-                return self.big(inner, style, negated=True)
-            case App("sqrt", (inner,)) if style.startswith("norm") and (vector := self.squared_vector(inner)):
-                return Piece(fenced(vector, r"\|", r"\|") + style[len("norm") :])
-        argument = argument_of(term)
-        return argument and self._function(r"\mathrm{sigmoid}" if style == "sigmoid" else "\\" + style, argument)
-
-    def _function(self, name: str, argument: Term) -> Piece:
-        inner = self.piece(argument)
-        bracketed = name + fenced(inner.text)
-        bare = isinstance(argument, Var | Num) or inner.text.startswith((r"\frac", "|")) and inner.level >= Level.FACTOR
-        if bare and inner.level >= Level.FACTOR and "l" in name[:2] and not getattr(argument, "op", "") == "pow":
-            return Piece(f"{name} {inner.text}", Level.FACTOR, bracketed)
-        return Piece(bracketed, Level.FACTOR)
-
-    def _operation(self, term: App) -> Piece:
-        text, args = self.text, term.args
-        match term.op, args:
-            case "add" | "sub", (a, b):
-                left = self.piece(a).at(Level.SUM).text
-                return self.piece(b).at(Level.TERM).prefixed(f"{left} {'+' if term.op == 'add' else '-'} ", Level.SUM)
-            case "neg", (a,):
-                return self.piece(a).at(Level.TERM).prefixed("-", Level.SUM)
-            case "mul", (a, b):
-                return self._product(term, a, b)
-            case "div", (a, b):
-                top, bottom = self.piece(a), self.piece(b)
-                if term.form.style == "slash" and not top.closed and not bottom.closed:
-                    return Piece(f"{top.at(Level.TERM).text}/{bottom.at(Level.FACTOR).text}", Level.TERM)
-                return Piece(rf"\frac{{{top.text}}}{{{bottom.text}}}", Level.FACTOR)
-            case "pow", (a, b):
+            case App("add" | "sub" as op, (a, b)):
+                right = self.piece(b).at(Level.TERM)
+                return Piece(f"{self.text(a, Level.SUM)} {'+' if op == 'add' else '-'} {right.text}", Level.SUM)
+            case App("neg", (a,)):
+                return Piece("-" + self.text(a, Level.TERM), Level.SUM)
+            case App("mul", (a, b)):
+                return self.product(a, b, style)
+            case App("div", (App("log", (a,)), App("log", (base,)))) if style == "base":
+                return self.function("log", a, "_" + script(self.text(base)))
+            case App("div", (a, b)):
+                return self.quotient(a, b, style)
+            case App("pow", (a, App("div", (Num(1), degree)))) if style == "root":
+                return Piece(rf"\sqrt[{{{self.text(degree)}}}]{{{self.text(a)}}}", Level.FACTOR)
+            case App("pow" | "power", (a, b)):
                 base = self.piece(a)
-                base = Piece(fenced(base.text)) if base.text == "e" or "^" in base.text[-6:-1] and "*" in base.text else base
-                return Piece(f"{base.at(Level.ATOM).text}^{script(text(b))}", Level.FACTOR)
-            case "exp" | "log", (a,):
-                return self._function("\\" + term.op, a)
-            case "sqrt", (a,):
-                return Piece(rf"\sqrt{{{text(a)}}}")
-            case "abs" | "floor" | "ceil", (a,):
-                return Piece(fenced(text(a), *_FENCES[term.op]))
-            case "min" | "max", _:
-                return Piece("\\" + term.op + fenced(", ".join(map(text, args))), Level.FACTOR)
-            case "binom", (n, k):
-                return Piece(rf"\binom{{{text(n)}}}{{{text(k)}}}")
-            case "factorial", (n,):
-                return Piece(self.at(n, Level.ATOM) + "!", Level.FACTOR)
-            case "ite", (p, a, b) if (a, b) == (ONE, ZERO) and term.form.style != "cases":
-                return Piece(r"\mathbf{1}" + fenced(text(p), "[", "]"))
-            case "ite", (p, a, b):
-                rows = rf"{text(a)} & {text(p)} \\ {text(b)} & \text{{otherwise}}"
+                text = fenced(base.text) if base.text == "e" and isinstance(a, App) else base.closed(Level.ATOM)
+                return Piece(f"{text}^{script(self.text(b))}", Level.FACTOR)
+            case App("exp", (a,)) if style != "exp" and "e" not in self.context.entries and self.fits_exponent(term):
+                return Piece("e") if a == ONE else Piece(f"e^{script(self.text(a))}", Level.FACTOR)
+            case App("exp" | "log" as op, (a,)):
+                return self.function("ln" if op == "log" and style == "ln" else op, a)
+            case App("sqrt", (a,)):
+                return Piece(rf"\sqrt{{{self.text(a)}}}", Level.FACTOR)
+            case App("abs", (a,)):
+                return bars(self.text(a))
+            case App("max", (a, Num(0))) if style == "positive":
+                return Piece(fenced(self.text(a)) + "_+")
+            case App("min" | "max" as op, (a, b)):
+                return Piece(f"\\{op}" + fenced(f"{self.text(a)}, {self.text(b)}"))
+            case App("floor" | "ceil" as op, (a,)):
+                return Piece(fenced(self.text(a), *_ROUNDING[op]))
+            case App("binom", (a, b)):
+                return Piece(rf"\binom{{{self.text(a)}}}{{{self.text(b)}}}")
+            case App("factorial", (a,)):
+                return Piece(self.piece(a).closed(Level.ATOM) + "!", Level.FACTOR)
+        return None
+
+    def fits_exponent(self, term: App) -> bool:
+        return "e" not in self.names.shown.values() and (term.form.style == "e" or term.size <= 12)
+
+    def function(self, name: str, argument: Term, base: str = "") -> Piece:
+        head = ("\\" + name if name in _BUILT_IN else rf"\mathrm{{{name}}}") + base
+        inner = self.piece(argument)
+        lone = isinstance(argument, Var | Num) and inner.level == Level.ATOM
+        is_fraction = isinstance(argument, App) and argument.op == "div" and inner.text.startswith(r"\frac")
+        if name in ("log", "ln") and inner.level >= Level.FACTOR and (lone or is_fraction or inner.text[0] == "|"):
+            return Piece(f"{head} {inner.text}", Level.FACTOR, open=True)
+        return Piece(head + fenced(inner.text), Level.FACTOR)
+
+    def product(self, a: Term, b: Term, style: str) -> Piece:
+        first, second = self.piece(a), self.piece(b)
+        left, right = first.closed(Level.TERM), second.at(Level.FACTOR)
+        dotted = style in ("cdot", "times") or (first.level == Level.TERM and not first.open)
+        if re.match(r"(\\left)?\(", right.text) and not left.endswith(")") and not isinstance(a, Num):
+            around_sum = second.level == Level.SUM
+            dotted = dotted or not (self.is_known_number(a) or (around_sum and not may_be_called(left)))
+        if dotted or right.text[0].isdigit():
+            sign = r"\times" if style == "times" else r"\cdot"
+            return Piece(f"{left} {sign} {right.text}", Level.TERM, right.open)
+        return Piece(f"{left} {right.text}", Level.PRODUCT, right.open)
+
+    def is_known_number(self, term: Term) -> bool:
+        """Whether the reader is sure that the last factor of `term` is not a function."""
+        match term:
+            case App("mul", (_, last)):
+                return self.is_known_number(last)
+            case App("pow", (base, _)):
+                return not (isinstance(base, Var) and looks_like_function(self.names.name(base)))
+            case App("apply", (head, _)):
+                return isinstance(head, Var) and head not in self.names.local and self.names.entry(head) is not None
+            case Var():
+                name = self.names.name(term)
+                known = term not in self.names.local and self.names.entry(term) is not None
+                return known and not self.context.entry(name, True)
+        return not isinstance(term, App) or term.op not in ("pi", "exp") or term.size > 2
+
+    def quotient(self, a: Term, b: Term, style: str) -> Piece:
+        top, bottom = self.piece(a), self.piece(b)
+        if style == "slash" and not top.open and not bottom.open and top.level >= Level.SUM:
+            return Piece(f"{top.at(Level.TERM).text}/{bottom.at(Level.FACTOR).text}", Level.TERM)
+        differential = top.text.startswith("d") and bottom.text.startswith("d ") and bottom.level == Level.PRODUCT
+        return Piece(rf"\frac{{{top.text}}}{{{fenced(bottom.text) if differential else bottom.text}}}", Level.FACTOR)
+
+    def structure(self, term: App) -> Piece:
+        match term:
+            case App("apply"):
+                return self.application(term)
+            case App("ite", (condition, Num(1), Num(0))) if term.form.style != "cases":
+                return Piece(r"\mathbf{1}" + fenced(self.text(condition), "[", "]"))
+            case App("ite", (condition, a, b)):
+                rows = rf"{self.text(a)} & \text{{if }} {self.text(condition)} \\ {self.text(b)} & \text{{otherwise}}"
                 return Piece(rf"\begin{{cases}} {rows} \end{{cases}}", Level.FACTOR)
-            case "update", (v, k, z):
-                return Piece(f"{self.at(v, Level.ATOM)}[{text(k)} := {text(z)}]")
-        return self._collection(term)
+            case App("update", (v, k, z)):
+                return Piece(f"{self.piece(v).closed(Level.ATOM)}[{self.text(k, Level.SETS)} := {self.text(z)}]")
+            case App("range", (a, b)):
+                return self.whole_range(a, b, term.form.style)
+            case App("literal", members):
+                if members[0].type == BOOL:  # braces around one proposition are an event
+                    members = members * (2 if len(members) == 1 else 1)
+                return Piece(fenced(", ".join(map(self.text, members)), r"\{", r"\}"))
+            case App("bernoulli", (p,)):
+                return Piece(r"\mathrm{Bernoulli}" + fenced(self.text(p)))
+            case App("product", (laws,)):
+                return print_binders.product_law(self, laws)
+        return Piece(_CONSTANTS[term.op])
 
-    def _collection(self, term: App) -> Piece:
-        text = self.text
-        match term.op, term.args:
-            case "range", (low, high) if low == ONE and term.form.style != "dots":
-                return Piece(f"[{text(high)}]")
-            case "range", (low, high):
-                return Piece(fenced(rf"{text(low)}, \dots, {text(high)}", r"\{", r"\}"))
-            case "power", (members, n):
-                return Piece(f"{self.at(members, Level.ATOM)}^{script(text(n))}", Level.FACTOR)
-            case "bernoulli", (p,):
-                return Piece(r"\mathrm{Bernoulli}" + fenced(text(p)))
-            case "product", (laws,):
-                return self.product_law(laws)
-        return Piece(fenced(", ".join(map(text, term.args)), r"\{", r"\}"))
+    def whole_range(self, a: Term, b: Term, style: str) -> Piece:
+        low, high = self.text(a), self.text(b)
+        if (a, b) == (ONE, ZERO) and style == r"\emptyset":
+            return Piece(style)
+        if a == ONE and style != "dots" and re.fullmatch(r"\\?[A-Za-z]+|\d+", high):
+            return Piece(f"[{high}]")
+        low = fenced(low) if "_" in low and "_" in high else low  # {x_1, …, x_n} would be the set of the x_i
+        high = fenced(fenced(high)) if "_" in low and re.match(r"(\\left)?\(", high) else high
+        return Piece(fenced(rf"{low}, \dots, {high}", r"\{", r"\}"))
 
-    def _product(self, term: App, a: Term, b: Term) -> Piece:
-        left, right = self.piece(a).at(Level.TERM).shut(), self.piece(b).at(Level.PRODUCT)
-        last = _NAME_AT_END.search(left.text)
-        called = right.text.startswith(("(", r"\left(")) and not (
-            isinstance(b, App) and (last is None or self.is_number(last.group())) and self._is_sum(b)
-        )
-        apart = left.level < Level.PRODUCT or right.level < Level.FACTOR or right.text[0] in "0123456789[" or called
-        if term.form.style in ("cdot", "times") or apart:
-            return right.prefixed(left.text + (r" \times " if term.form.style == "times" else r" \cdot "), Level.TERM)
-        return right.prefixed(left.text + " " * (not left.text.isdigit() or right.text[0] == "\\"), Level.PRODUCT)
+    def application(self, term: App) -> Piece:
+        uses = [term]
+        while isinstance(head := uses[0].args[0], App) and head.op == "apply":
+            uses.insert(0, head)
+        arguments = [use.args[1] for use in uses]
+        text, indices = self.piece(head).closed(Level.ATOM), len(arguments)
+        if isinstance(head, Var):
+            text, entry = self.names.name(head), self.names.entry(head)
+            arguments = _visible_arguments(entry, arguments) if entry else arguments
+            indices = self.index_count(head, entry, uses, arguments)
+        if indices and arguments:
+            text = f"{fenced(text) if '_' in text and isinstance(head, Var) else text}_{self.subscript(arguments[:indices])}"
+        if arguments[indices:]:
+            text += fenced(", ".join(map(self.text, arguments[indices:])))
+        return Piece(text, Level.FACTOR if "^" in text.partition("_")[0] and text[-1] != ")" else Level.ATOM)
 
-    def _is_sum(self, term: App) -> bool:
-        """Brackets round anything else would be taken for a call."""
-        inner = term.args[0] if term.op == "pow" else term
-        return isinstance(inner, App) and inner.op in ("add", "sub", "neg")
-
-    def _applied(self, term: Term) -> Piece:
-        function, arguments = spine(term)
-        styles, inner = [], term
-        while isinstance(inner, App) and inner.op == "apply":
-            styles.insert(0, inner.form.style)
-            inner = inner.args[0]
-        pairs, indices = list(zip(arguments, styles, strict=True)), 0
-        if isinstance(function, Var):
-            start, hidden, indices = self._hidden(function, arguments)
-            del pairs[start : start + hidden]
-        if pairs and pairs[-1][0] in self.entries:
-            pairs.pop()
-        head = self.name(function) if isinstance(function, Var) else self.at(function, Level.ATOM)
-        for place, (argument, style) in enumerate(pairs):
-            lowered = style == "index" or (not style and place < indices)
-            lowered = lowered and (indices > 0 or not isinstance(argument, Num))
-            pairs[place] = argument, "index" if lowered and "_" not in head[-4:] else "call"
-        return Piece(reduce(self._attach, _runs(pairs), head))
-
-    def _attach(self, head: str, run: tuple[str, list[Term]]) -> str:
-        listed = ", ".join(map(self.text, run[1]))
-        return head + (f"_{script(listed)}" if run[0] == "index" else fenced(listed))
-
-    def _hidden(self, function: Var, arguments: list[Term]) -> tuple[int, int, int]:
-        """Where the outcomes that the notation leaves out begin, how many they are, and the number of subscripts."""
-        entry = next((e for e in self.context.entries.get(function.name, ()) if e.variable == function), None)
+    def index_count(self, head: Var, entry: Entry | None, uses: list[App], arguments: list[Term]) -> int:
+        name, first = self.names.name(head), next(iter(arguments), ONE)
+        if isinstance(first, Num) and subscripted(name, str(first.value)) in self.context.entries:
+            return 0
         if entry is None:
-            return 0, 0, 0
-        meaning, visible = entry.meaning, 0
-        while isinstance(meaning, Bind) and meaning.kind == "lambda":
-            meaning, visible = opened(meaning)[1], visible + 1
-        count = len(spine(meaning)[1])
-        fits = count <= len(arguments) and call(entry.meaning, *arguments[:visible]) == call(function, *arguments[:count])
-        return visible, (count - visible) * fits, entry.indices
+            return guessed_indices(name, uses[0])
+        if entry.extent and (entry.indices or head in self.names.local):
+            return len(arguments)
+        if head in self.names.local and head not in self.names.ranged and not looks_like_function(name):
+            is_product = isinstance(first, App) and first.op in ("add", "sub", "neg", "mul", "div")
+            return max(entry.indices, is_product)
+        return entry.indices
+
+    def subscript(self, indices: list[Term]) -> str:
+        pieces = [self.piece(index).at(Level.SETS) for index in indices]
+        self.subscripts.update(*[index.free for index in indices])
+        if len(pieces) == 1 and (pieces[0].level == Level.PRODUCT or pieces[0].text.startswith(r"\mathrm")):
+            return script(fenced(pieces[0].text))  # a_{i j} would have two indices
+        return script(",".join(piece.text for piece in pieces))
 
 
-def _runs(pairs: list[tuple[Term, str]]) -> list[tuple[str, list[Term]]]:
-    runs: list[tuple[str, list[Term]]] = []
-    for argument, style in pairs:
-        if not runs or runs[-1][0] != style:
-            runs.append((style, []))
-        runs[-1][1].append(argument)
-    return runs
+def _visible_arguments(entry: Entry, arguments: list[Term]) -> list[Term]:
+    """The arguments without the outcomes, where these are the ones that the notation implies."""
+    hidden = _arity(entry.variable.type) - _arity(entry.meaning.type)
+    shown, meaning = 0, entry.meaning
+    while hidden and isinstance(meaning, Bind):
+        shown, meaning = shown + 1, meaning.body
+    if not hidden or len(arguments) < shown + hidden:
+        return arguments
+    implied, actual = call(entry.meaning, *arguments[:shown]), call(entry.variable, *arguments[: shown + hidden])
+    same = implied.size == actual.size and set(map(stem, implied.free)) == set(map(stem, actual.free))
+    return arguments[:shown] + arguments[shown + hidden :] if same else arguments

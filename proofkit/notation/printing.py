@@ -176,7 +176,11 @@ class BinderPrinter:
             over = name
             if domain is not None:
                 over += (r" \in " if domain.type.name == "set" else r" \sim ") + self.text(domain)
-            elif style == "guard" and isinstance(body, App) and body.op == ("implies" if term.kind == "forall" else "and"):
+            elif (
+                style == "guard"
+                and isinstance(body, App)
+                and body.op == ("implies" if term.kind == "forall" else "and")
+            ):
                 guard = self.piece(body.args[0])
                 simple = guard.level == Level.RELATION and guard.text.startswith(name + " ")
                 if simple and guard.text.split()[1] in (r"\subset", "<", ">", r"\le", r"\ge") and variable in body.free:

@@ -68,9 +68,13 @@ def _statements(parsed: Parsed) -> Parsed:
             subjects.append(item)
             continue
         if not subjects and items and _runs_on(items[-1], item):
-            raise ReadError("this may be one condition on two letters, or two; state each alone", parsed.text, item.offset)
+            raise ReadError(
+                "this may be one condition on two letters, or two; state each alone", parsed.text, item.offset
+            )
         if subjects and item.kind not in ("is", "relation"):
-            raise ReadError("a list needs one relation or property after it; state each alone", parsed.text, item.offset)
+            raise ReadError(
+                "a list needs one relation or property after it; state each alone", parsed.text, item.offset
+            )
         if subjects and (general := pattern([*subjects, item.args[0]])):
             items.append(item.replace(general[2], *item.args[1:]))
         else:

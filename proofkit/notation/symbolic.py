@@ -1,142 +1,214 @@
-"""SymPy expressions in and out. They come in as LaTeX, so one reader decides what every formula means."""
+"""SymPy expressions in and out. SymPy is imported on first use, and no text is ever evaluated."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import operator
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import reduce
 from typing import Any
 
-from proofkit.errors import ReadError
+from proofkit.errors import ReadError, TermError
+from proofkit.notation.context import Context, Entry
+from proofkit.notation.functions import FUNCTIONS, expand
 from proofkit.notation.lexicon import LETTERS
+from proofkit.notation.printer import Printer
 from proofkit.notation.tree import subscripted
-from proofkit.terms import App, Bind, Num, Term, Var, open_body, opened, stem
-from proofkit.terms.build import spine
+from proofkit.notation.usage import looks_like_function
+from proofkit.terms import REAL, VECTOR, App, Bind, Form, Num, Term, Var, app, bind, function, opened, stem
+from proofkit.terms.build import FALSE, ONE, TRUE, add, div, mul, ne, neg, sub
 
-# LaTeX for each SymPy class, with every argument in brackets so that nothing depends on precedence.
-_JOINED = {"Add": " + ", "Mul": r" \cdot ", "And": r" \land ", "Or": r" \lor ", "Implies": r" \implies "}
-_JOINED |= {"Equality": " = ", "Unequality": r" \ne ", "LessThan": r" \le ", "GreaterThan": r" \ge "}
-_JOINED |= {"StrictLessThan": " < ", "StrictGreaterThan": " > "}
-_WRAPPED = {
-    **{name: (f"\\{name}(", ")") for name in ("exp", "log", "cosh", "sinh", "tanh", "coth")},
-    "Abs": (r"\lvert ", r" \rvert"),
-    "floor": (r"\lfloor ", r" \rfloor"),
-    "ceiling": (r"\lceil ", r" \rceil"),
-    "factorial": ("(", ")!"),
-    "Min": (r"\min(", ")"),
-    "Max": (r"\max(", ")"),
-    "Not": (r"\neg (", ")"),
-}
-_CONSTANTS = {"Exp1": r"\exp(1)", "Pi": r"\pi", "BooleanTrue": r"\top", "BooleanFalse": r"\bot"}
-_SIGNS = {"positive": "> 0", "negative": "< 0", "nonnegative": r"\ge 0", "nonpositive": r"\le 0", "nonzero": r"\ne 0"}
+# Core operators that are one SymPy class, by that class's name.
+_CLASSES = {
+    "exp": "exp", "log": "log", "abs": "Abs", "min": "Min", "max": "Max", "floor": "floor", "ceil": "ceiling",
+    "binom": "binomial", "factorial": "factorial", "not": "Not", "and": "And", "or": "Or", "implies": "Implies",
+    "eq": "Equality", "le": "LessThan", "lt": "StrictLessThan",
+}  # fmt: skip
+_OPERATORS = {name: op for op, name in _CLASSES.items()} | {"Equivalent": "eq"}
+_REVERSED = {"GreaterThan": "le", "StrictGreaterThan": "lt"}
+_BINDERS = {"Sum": "sum", "Product": "prod"}
+_PROPERTIES = (
+    ("positive", "> 0"), ("negative", "< 0"), ("nonnegative", r"\ge 0"), ("nonpositive", r"\le 0"), ("nonzero", r"\ne 0")
+)  # fmt: skip
 
 
-def from_sympy(expression: object) -> str:
-    """LaTeX that means the same. SymPy has already simplified what it was given, `x/x` to 1 for instance."""
+def _name(text: str) -> str:
+    """The LaTeX name of a SymPy symbol. Different symbols get different names."""
+    match = re.fullmatch(r"(\\?[A-Za-z][A-Za-z0-9]*)(?:_([A-Za-z0-9]+))?", text)
+    if not match or (text.startswith("\\") and match.group(1) not in LETTERS):
+        raise ReadError(f"the SymPy name `{text}` has no LaTeX form; use letters and digits, with at most one `_`")
+    word, label = match.groups()
+    if word in ("e", "pi", r"\pi"):  # these are variables here, not the constants
+        word = r"\mathit{" + (word if word == "e" else r"\pi") + "}"
+    elif word == "lamda" or "\\" + word in LETTERS:
+        word = r"\lambda" if word == "lamda" else "\\" + word
+    elif len(word) > 1 and word not in LETTERS:
+        word = rf"\mathit{{{word}}}"
+    return subscripted(word, label if label.isdigit() else rf"\mathrm{{{label}}}") if label else word
+
+
+def _number(value: Fraction) -> Term:
+    size = Num(abs(value.numerator))
+    term = size if value.denominator == 1 else div(size, Num(value.denominator))
+    return neg(term) if value < 0 else term
+
+
+def _term(expr: Any) -> Term:
+    kind = type(expr).__name__
+    if expr.is_Rational:
+        return _number(Fraction(int(expr.p), int(expr.q)))
+    if expr.is_Float:  # the decimal that the user typed, not the nearest binary fraction
+        value = Fraction(str(expr))
+        return neg(Num(-value)) if value < 0 else Num(value)
+    if kind in ("Symbol", "Idx"):
+        return Var(_name(str(expr.name)))
+    constants = {"Exp1": app("exp", ONE), "Pi": App("pi"), "BooleanTrue": TRUE, "BooleanFalse": FALSE}
+    if kind in constants:
+        return constants[kind]
+    if kind in _BINDERS:
+        body = _term(expr.function)
+        for index, low, high in expr.limits:
+            body = bind(_BINDERS[kind], Var(_name(str(index.name))), app("range", _term(low), _term(high)), body)
+        return body
+    if kind == "Piecewise" and type(expr.args[-1].cond).__name__ == "BooleanTrue":
+        rest = _term(expr.args[-1].expr)
+        return reduce(lambda other, row: app("ite", _term(row.cond), _term(row.expr), other), expr.args[-2::-1], rest)
+    return _compound(expr, kind)
+
+
+def _compound(expr: Any, kind: str) -> Term:
+    from sympy.core.function import AppliedUndef
+
+    if kind == "Indexed" or isinstance(expr, AppliedUndef):
+        name, args = (expr.base.name, expr.indices) if kind == "Indexed" else (kind, expr.args)
+        head: Term = Var(_name(str(name)), reduce(lambda result, _: function(REAL, result), args[1:], VECTOR))
+        for arg in args:
+            head = app("apply", head, _term(arg), form=Form("index" if kind == "Indexed" else "call"))
+        return head
+    if kind == "Mul":
+        return _product(expr.args)
+    known = ("Add", "Pow", "Unequality", *_OPERATORS, *_REVERSED, *FUNCTIONS)
+    if kind not in known:
+        raise ReadError(f"SymPy's `{kind}` is not read; write the claim in LaTeX, or without it")
+    parts = [_term(arg) for arg in expr.args]
+    if kind == "Add":
+        return reduce(lambda a, b: sub(a, b.args[0]) if isinstance(b, App) and b.op == "neg" else add(a, b), parts)
+    if kind == "Pow":
+        if parts[1] == div(ONE, Num(2)):
+            return app("sqrt", parts[0])
+        return div(ONE, parts[0]) if parts[1] == neg(ONE) else app("pow", *parts)
+    if kind in _REVERSED:
+        return app(_REVERSED[kind], *parts[::-1], form=Form("reversed"))
+    if kind == "Unequality":
+        return ne(*parts)
+    if kind in FUNCTIONS:
+        return reduce(div, [expand(kind, part) for part in parts])  # log(x, b) has two
+    if kind == "Equivalent" and len(parts) > 2:
+        raise ReadError("`Equivalent` is read with two arguments only; state each pair")
+    op = _OPERATORS[kind]
+    return reduce(lambda a, b: app(op, a, b), parts) if len(parts) > 1 else app(op, *parts)
+
+
+def _product(factors: Iterable[Any]) -> Term:
+    above: list[Term] = []
+    below: list[Term] = []
+    negative = False
+    for factor in factors:
+        if factor.is_Rational:
+            negative ^= factor.p < 0
+            above += [Num(abs(int(factor.p)))] * (abs(factor.p) != 1)
+            below += [Num(int(factor.q))] * (factor.q != 1)
+        elif factor.is_Pow and factor.exp.is_Rational and factor.exp.is_negative:
+            below.append(
+                _term(factor.base if factor.exp == -1 else factor.func(factor.base, -factor.exp, evaluate=False))
+            )
+        else:
+            above.append(_term(factor))
+    term = reduce(mul, above or [ONE])
+    term = div(term, reduce(mul, below)) if below else term
+    return neg(term) if negative else term
+
+
+def from_sympy(expr: Any) -> str:
+    """LaTeX that the reader reads with the same meaning."""
     import sympy
 
-    if isinstance(expression, bool):
-        expression = sympy.true if expression else sympy.false
-    if not isinstance(expression, sympy.Basic):
-        raise ReadError(f"a formula is a string of LaTeX or a SymPy relation, not a {type(expression).__name__}")
-    return _latex(expression)
+    if isinstance(expr, bool):
+        expr = sympy.true if expr else sympy.false
+    if not isinstance(expr, sympy.Basic):
+        raise ReadError(f"expected LaTeX or a SymPy expression, not a Python `{type(expr).__name__}`")
+    symbols = expr.atoms(sympy.Symbol)
+    if len({_name(symbol.name) for symbol in symbols}) < len(symbols):
+        raise ReadError("two different SymPy symbols have the same name; rename one")
+    try:
+        term = _term(expr)
+    except TermError as error:
+        raise ReadError(f"the SymPy expression is not about real numbers: {error}") from None
+    # Subscripts never read as products, so unknown functions are printed as families.
+    families = {stem(v): (Entry(v, v, 9),) for v in term.free if v.type != REAL and not looks_like_function(v.name)}
+    return Printer(Context(families), term).text(term)
 
 
-def sympy_assumptions(expressions: Iterable[Any]) -> list[str]:
-    """What the symbols were declared to be, as in `Symbol("n", integer=True, positive=True)`."""
+def sympy_assumptions(exprs: Iterable[Any]) -> list[str]:
+    """What the symbols' own flags, such as `positive=True`, say. Every symbol is taken to be real."""
     found = []
-    for symbol in sorted({s for each in expressions for s in getattr(each, "free_symbols", ())}, key=str):
-        if not symbol.is_Symbol:
+    for symbol in sorted({s for expr in exprs for s in getattr(expr, "free_symbols", ()) if s.is_Symbol}, key=str):
+        if type(symbol).__name__ != "Symbol":
             continue
         name = _name(symbol.name)
         if symbol.is_real is False:
-            raise ReadError(f"`{symbol}` is declared not to be real; proofkit is about real numbers")
-        found += [rf"{name} \in \mathbb{{Z}}"] * bool(symbol.is_integer)
-        found += [rf"\frac{{{name} + {odd}}}{{2}} \in \mathbb{{Z}}" for odd in (0, 1) if symbol.is_odd is bool(odd) and symbol.is_integer]
-        found += [f"{name} {sign}" for key, sign in _SIGNS.items() if getattr(symbol, f"is_{key}")][:1]
+            raise ReadError(f"`{symbol.name}` is not real, and only real numbers are read")
+        if symbol.is_integer:
+            found.append(rf"{name} \in \mathbb{{Z}}")
+        if symbol.is_even or symbol.is_odd:
+            found.append(rf"\frac{{{name}{' + 1' if symbol.is_odd else ''}}}{{2}} \in \mathbb{{Z}}")
+        signs = ["= 0"] if symbol.is_zero else [sign for flag, sign in _PROPERTIES if getattr(symbol, f"is_{flag}")]
+        found += [f"{name} {sign}" for sign in signs[:1]]
     return found
 
 
-def _name(name: str) -> str:
-    """One symbol of the reader's for each name, and never a constant such as e or π."""
-    letter, _, label = name.lstrip("\\").partition("_")
-    if not (letter + label).isascii() or not letter.isalnum() or not letter[0].isalpha() or label and not label.isalnum():
-        raise ReadError(f"the name `{name}` is not read; use letters, digits and one `_`")
-    if label and not label.isdigit():
-        return rf"\mathit{{{letter}}}_{{\mathrm{{{label}{'0' * (len(label) == 1)}}}}}"
-    if "\\" + letter in LETTERS and letter != "pi":
-        letter = "\\" + letter
-    elif len(letter) > 1 or letter in "eEPI":
-        letter = rf"\mathit{{{letter}}}"
-    return subscripted(letter, label) if label else letter
-
-
-def _latex(node: Any) -> str:
-    import sympy
-
-    kind = type(node).__name__
-    if kind in _CONSTANTS:
-        return _CONSTANTS[kind]
-    if node.is_Symbol and not isinstance(node, sympy.Indexed | sympy.Dummy):
-        return _name(node.name)
-    if node.is_Rational or node.is_Float:
-        exact = sympy.Rational(str(node)) if node.is_Float else node  # the decimal that was written
-        size = str(abs(exact.p)) if exact.q == 1 else rf"\frac{{{abs(exact.p)}}}{{{exact.q}}}"
-        return "-" * (exact.p < 0) + size
-    if kind in ("Sum", "Product"):
-        text = _latex(node.function)
-        for index, low, high in node.limits:
-            text = _big(kind, index, low, high, text)
-        return text
-    if kind == "Indexed":
-        return f"{_name(str(node.base))}_{{{', '.join(map(_latex, node.indices))}}}"
-    args = [_latex(arg) for arg in node.args] if kind != "Piecewise" else []
-    if isinstance(node, sympy.core.function.AppliedUndef):
-        return f"{_name(kind)}({', '.join(args)})"
-    if kind in _JOINED:
-        return _JOINED[kind].join(f"({arg})" for arg in args)
-    if kind in _WRAPPED and (len(args) == 1 or kind in ("Min", "Max")):
-        return ", ".join(args).join(_WRAPPED[kind])
-    if kind == "Pow":
-        return rf"\sqrt{{{args[0]}}}" if node.exp == sympy.S.Half else f"({args[0]})^{{{args[1]}}}"
-    if kind == "binomial":
-        return rf"\binom{{{args[0]}}}{{{args[1]}}}"
-    if kind == "Piecewise" and node.args[-1].cond == sympy.true:
-        rows = [f"{_latex(value)} & {_latex(condition)}" for value, condition in node.args[:-1]]
-        return r"\begin{cases} " + r" \\ ".join([*rows, _latex(node.args[-1].expr) + r" & \text{otherwise}"]) + r" \end{cases}"
-    raise ReadError(f"SymPy's `{kind}` is not read; write it with the usual functions, or in LaTeX")
-
-
-def _big(kind: str, index: Any, low: Any, high: Any, body: str) -> str:
-    if (high - low + 1).is_negative:
-        raise ReadError("SymPy and textbooks differ on a sum or product whose limits are reversed; swap them")
-    operator = r"\sum" if kind == "Sum" else r"\prod"
-    return f"{operator}_{{{_latex(index)} = {_latex(low)}}}^{{{_latex(high)}}} ({body})"
+_ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv}
+_ARITHMETIC |= {"pow": operator.pow}
 
 
 def to_sympy(term: Term) -> Any:
-    """The term as a SymPy expression, which SymPy may simplify. Expectations, suprema and sets have none."""
+    """The term as SymPy has it. SymPy simplifies as it builds (x/x is 1), so this is for proposals, not proofs."""
     import sympy
 
-    operators: dict[str, Callable[..., Any]] = {
-        "add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "exp": sympy.exp, "log": sympy.log, "sqrt": sympy.sqrt,
-        "sub": lambda a, b: a - b, "div": lambda a, b: a / b, "neg": lambda a: -a, "abs": sympy.Abs,
-        "min": sympy.Min, "max": sympy.Max, "floor": sympy.floor, "ceil": sympy.ceiling, "binom": sympy.binomial,
-        "factorial": sympy.factorial, "pi": lambda: sympy.pi, "true": lambda: sympy.true, "false": lambda: sympy.false,
-        "not": sympy.Not, "and": sympy.And, "or": sympy.Or, "implies": sympy.Implies, "eq": sympy.Eq, "le": sympy.Le,
-        "lt": sympy.Lt, "ite": lambda p, a, b: sympy.Piecewise((a, p), (b, True)),
-        "integer": lambda x: sympy.Contains(x, sympy.Integers),
-    }  # fmt: skip
     match term:
         case Num(value):
             return sympy.Rational(value.numerator, value.denominator)
-        case Var(name) if not term.type.args:
-            return sympy.Symbol(name.lstrip("\\"), real=True)
-        case App("apply") if isinstance(function := spine(term)[0], Var):
-            return sympy.Function(function.name.lstrip("\\"), real=True)(*map(to_sympy, spine(term)[1]))
-        case App(op, args) if op in operators:
-            return operators[op](*map(to_sympy, args))
-        case Bind("sum" | "prod", App("range", (low, high))):
-            index = Var(stem(term.variable))
-            index, body = opened(term) if index in term.free else (index, open_body(term, index))
-            big = sympy.Sum if term.kind == "sum" else sympy.Product
-            return big(to_sympy(body), (to_sympy(index), to_sympy(low), to_sympy(high)))
-    raise ReadError("only scalar formulas, with sums and products over a range, can be given to SymPy")
+        case Var(name) if term.type == REAL:
+            return sympy.Symbol(name.removeprefix("\\") if name in LETTERS else name, real=True)
+        case App("true" | "false" | "pi" as op):
+            return getattr(sympy, op)
+        case App("apply"):
+            arguments = []
+            while isinstance(term, App) and term.op == "apply":
+                term, arguments = term.args[0], [term.args[1], *arguments]
+            if isinstance(term, Var):
+                return sympy.Function(term.name.removeprefix("\\"), real=True)(*map(to_sympy, arguments))
+        case App(op, args) if op in (*_ARITHMETIC, *_CLASSES, "neg", "sqrt", "ite", "integer"):
+            return _operation(sympy, op, [to_sympy(arg) for arg in args], args[0].type == REAL)
+        case Bind("sum" | "prod" as kind, App("range", (low, high)), _):
+            variable, body = opened(term)
+            index = sympy.Dummy(stem(variable), integer=True)
+            summand = to_sympy(body).xreplace({to_sympy(variable): index})
+            return (sympy.Sum if kind == "sum" else sympy.Product)(summand, (index, to_sympy(low), to_sympy(high)))
+    raise TermError(f"SymPy has no form for `{Printer(Context(), term).text(term)}`")
+
+
+def _operation(sympy: Any, op: str, args: list[Any], numeric: bool) -> Any:
+    try:
+        if op in _ARITHMETIC:
+            return _ARITHMETIC[op](*args)
+        if op == "neg":
+            return -args[0]
+        if op == "ite":
+            return sympy.Piecewise((args[1], args[0]), (args[2], True))
+        if op == "integer":
+            return sympy.Contains(args[0], sympy.S.Integers)
+        return getattr(sympy, "Equivalent" if op == "eq" and not numeric else _CLASSES.get(op, op))(*args)
+    except (TypeError, ValueError) as error:  # as when it compares 1/0
+        raise TermError(f"SymPy refuses this `{op}`: {error}") from None

@@ -72,7 +72,13 @@ class Usage:
         for factor, following in zip(factors, (*factors[1:], None), strict=True):
             group = brackets(following) if following else None
             name = key(factor)
-            if group and following and name and name.rstrip("_") not in bound and _suggests_call(name, group, following):
+            if (
+                group
+                and following
+                and name
+                and name.rstrip("_") not in bound
+                and _suggests_call(name, group, following)
+            ):
                 self.calls.update((name, factor.numbered or name))
             self.visit(factor, bound, group is None and brackets(factor) is None, group is not None)
 
