@@ -9,7 +9,7 @@ from proofkit.notation.context import SHARED_OUTCOME, unfold
 from proofkit.notation.environment import Environment, Outcome, Symbol, as_variable, close
 from proofkit.notation.inference import Draft
 from proofkit.notation.tree import Node
-from proofkit.terms import BOOL, REAL, App, Bind, Num, Term, Var, app, subterms
+from proofkit.terms import BOOL, REAL, App, Bind, Num, Term, app, subterms
 from proofkit.terms.build import sub
 
 
@@ -91,14 +91,10 @@ def _integrated(env: Environment, listed: Sequence[tuple[Symbol, Draft | None]],
     if {"any", "own"} <= kinds:
         raise ReadError("nothing says that the `random` variables are independent of the others; declare them together")
     for variable in () if outcomes else body.free:
-        if variable.type.name != "function" and not _random_symbols(env, variable.name)[1:]:
-            if (family := env.find(variable.name, True)) and family.outcome and not _is_outcome(env, variable):
-                raise ReadError(f"`{variable.name}_i` is random but `{variable.name}` is not; declare it too")
+        random = _random_symbols(env, variable.name)
+        if variable.type.name != "function" and random and random[0].indices:
+            raise ReadError(f"`{variable.name}_i` is random but `{variable.name}` is not; declare it too")
     return outcomes or (named or env.outcomes)[:1]
-
-
-def _is_outcome(env: Environment, variable: Var) -> bool:
-    return any(outcome.variable.term == variable for outcome in env.outcomes)
 
 
 def _dependence(outcome: Outcome) -> str:

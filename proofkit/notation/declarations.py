@@ -230,7 +230,7 @@ def _give_extent(env: Environment, node: Node, extent: Extent) -> None:
 
 def _heading(env: Environment, node: Node) -> tuple[str, list[Node], int]:
     """A definition's name, its parameters, and how many of them are subscripts."""
-    head, arguments = node, ()
+    head, arguments = node, tuple[Node, ...]()
     if node.kind == "product" and len(node.args) == 2 and node.args[1].text == "()":
         head, arguments = node.args[0], node.args[1].args
     letter, *indices = (Node("name", head.offset, head.numbered),) if head.numbered else (head.args or (head,))

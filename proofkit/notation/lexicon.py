@@ -20,9 +20,12 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
     return {variant: standard for standard, variants in table.items() for variant in variants.split()}
 
 
-_LOWER = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi"
-_UPPER = "omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega ell"
+_LOWER = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi"
+_LOWER += " chi psi omega"
+_UPPER = "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega ell"
 LETTERS = commands(f"{_LOWER} {_UPPER} varepsilon vartheta varphi varrho varsigma varpi Upsilon")
+_NAMES = ["\\" + name for name in f"{_LOWER} {_UPPER}".split()]
+_UNICODE_LETTERS = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩℓ", _NAMES, strict=True))
 ACCENTS = commands("hat bar tilde check dot ddot vec underline breve")
 FONTS = commands("mathcal mathbb mathbf mathrm mathsf mathfrak mathit mathtt boldsymbol operatorname")
 
@@ -36,7 +39,7 @@ _PORTABLE = _spellings(
         r"\mathbb": r"\mathbbm \mathds \Bbb", r"\boldsymbol": r"\bm \pmb", r"\mathcal": r"\mathscr",
         r"\frac": r"\nicefrac \sfrac", ":=": r"\coloneqq \coloneq",
     }
-) | dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩℓ", ("\\" + n for n in f"{_LOWER} {_UPPER}".split()), strict=True))  # fmt: skip
+) | _UNICODE_LETTERS  # fmt: skip
 _STANDARD = _PORTABLE | _spellings(
     {
         r"\le": r"\leq \leqslant \leqq", r"\ge": r"\geq \geqslant \geqq", r"\ne": r"\neq", r"\cdot": r"\cdotp",
@@ -143,7 +146,7 @@ class _Scanner:
         first = self.visible()
         if first != "{":
             return [first, *self.argument_of_font(first)]
-        pieces, depth = [], 1
+        pieces, depth = list[str](), 1
         while self.texts[self.at]:
             piece = self.take()
             depth += (piece == "{") - (piece == "}")

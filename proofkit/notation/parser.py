@@ -82,11 +82,18 @@ class Parser(Cursor):
             kind = self.take().text[1:]
             items = self.nested(lambda: Node("items", at, args=self.quantified())).args
             return binder(self, kind, items, None, self.nested(self.formula), at)
-        if self.word.kind == "name" and self.ahead() == r"\mapsto":
-            variable = Node("name", at, self.take().text)
+        if self.word.kind == "name" and self.after_name(0) == r"\mapsto":
+            variable = self.factor()
             self.take()
             return Node("binder", at, "lambda", [variable, Node("any", at), self.nested(self.formula)])
         return self.relation()
+
+    def after_name(self, start: int) -> str:
+        """What follows the letter `start` words ahead, and its primes or star."""
+        at = start + 1
+        while self.ahead(at) == "'" or (self.ahead(at), self.ahead(at + 1)) == ("^", "*"):
+            at += 1 if self.ahead(at) == "'" else 2
+        return self.ahead(at)
 
     def quantified(self) -> list[Node]:
         """The variables of a quantifier. They end at a colon, or at a comma that follows a domain if none comes."""
@@ -253,7 +260,7 @@ class Parser(Cursor):
             return base.replace(base.args[0], self.script())
         if base.kind == "name" and (label := self.label()):
             return Node("name", base.offset, subscripted(base.text, label))
-        if base.kind in ("group", "literal") and self.sign == "{" and self.ahead(2) in ("=", r"\in"):
+        if base.kind in ("group", "literal") and self.sign == "{" and self.after_name(1) in ("=", r"\in"):
             items, upper = self.limits_after_underscore()
             kind = "vector" if base.kind == "group" else "image"
             if len(base.args) != 1 or len(items) != 1:

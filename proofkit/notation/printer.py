@@ -123,8 +123,8 @@ class Printer:
             case App("pow", (a, App("div", (Num(1), degree)))) if style == "root":
                 return Piece(rf"\sqrt[{{{self.text(degree)}}}]{{{self.text(a)}}}", Level.FACTOR)
             case App("pow" | "power", (a, b)):
-                base = self.piece(a)
-                text = fenced(base.text) if base.text == "e" and isinstance(a, App) else base.closed(Level.ATOM)
+                raised = self.piece(a)
+                text = fenced("e") if raised.text == "e" and isinstance(a, App) else raised.closed(Level.ATOM)
                 return Piece(f"{text}^{script(self.text(b))}", Level.FACTOR)
             case App("exp", (a,)) if style != "exp" and "e" not in self.context.entries and self.fits_exponent(term):
                 return Piece("e") if a == ONE else Piece(f"e^{script(self.text(a))}", Level.FACTOR)
@@ -236,7 +236,8 @@ class Printer:
             arguments = _visible_arguments(entry, arguments) if entry else arguments
             indices = self.index_count(head, entry, uses, arguments)
         if indices and arguments:
-            text = f"{fenced(text) if '_' in text and isinstance(head, Var) else text}_{self.subscript(arguments[:indices])}"
+            text = fenced(text) if "_" in text and isinstance(head, Var) else text
+            text += "_" + self.subscript(arguments[:indices])
         if arguments[indices:]:
             text += fenced(", ".join(map(self.text, arguments[indices:])))
         return Piece(text, Level.FACTOR if "^" in text.partition("_")[0] and text[-1] != ")" else Level.ATOM)

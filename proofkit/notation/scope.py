@@ -27,7 +27,7 @@ class Scope:
         return Reading(Scope(self.macros, context), *contents)
 
     def term(self, text: str, type: Type | None = None) -> Term:
-        """Any expression. Unknown letters are new variables, and unknown type variables in `type` stand for any type."""
+        """Any expression. Unknown letters are new variables; unknown type variables in `type` match any type."""
         return reader.read_term(self.context, self.macros, text, type)
 
     def symbol(self, text: str) -> Var:

@@ -29,7 +29,8 @@ _OPERATORS = {name: op for op, name in _CLASSES.items()} | {"Equivalent": "eq"}
 _REVERSED = {"GreaterThan": "le", "StrictGreaterThan": "lt"}
 _BINDERS = {"Sum": "sum", "Product": "prod"}
 _PROPERTIES = (
-    ("positive", "> 0"), ("negative", "< 0"), ("nonnegative", r"\ge 0"), ("nonpositive", r"\le 0"), ("nonzero", r"\ne 0")
+    ("positive", "> 0"), ("negative", "< 0"), ("nonnegative", r"\ge 0"), ("nonpositive", r"\le 0"),
+    ("nonzero", r"\ne 0"),
 )  # fmt: skip
 
 
@@ -184,11 +185,13 @@ def to_sympy(term: Term) -> Any:
         case App("true" | "false" | "pi" as op):
             return getattr(sympy, op)
         case App("apply"):
-            arguments = []
-            while isinstance(term, App) and term.op == "apply":
-                term, arguments = term.args[0], [term.args[1], *arguments]
-            if isinstance(term, Var):
-                return sympy.Function(term.name.removeprefix("\\"), real=True)(*map(to_sympy, arguments))
+            head: Term = term
+            arguments: list[Term] = []
+            while isinstance(head, App) and head.op == "apply":
+                arguments.insert(0, head.args[1])
+                head = head.args[0]
+            if isinstance(head, Var):
+                return sympy.Function(head.name.removeprefix("\\"), real=True)(*map(to_sympy, arguments))
         case App(op, args) if op in (*_ARITHMETIC, *_CLASSES, "neg", "sqrt", "ite", "integer"):
             return _operation(sympy, op, [to_sympy(arg) for arg in args], args[0].type == REAL)
         case Bind("sum" | "prod" as kind, App("range", (low, high)), _):

@@ -57,7 +57,7 @@ class Pending:
 
     def until(self, closer: str, owner: Token) -> list[Token]:
         """The tokens before the next `closer` that stands outside braces, which is dropped."""
-        taken, depth = [], 0
+        taken, depth = list[Token](), 0
         while self.stack:
             token = self.stack.pop()
             if token.text == closer and depth == 0:

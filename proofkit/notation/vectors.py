@@ -34,7 +34,7 @@ def combine(env: Environment, op: str, node: Node, args: Sequence[Draft], style:
     if op == "mul" and len(vectors) == 2:
         if style != "cdot":
             raise env.error("products of vectors and matrices are not read yet; use `\\langle u, v \\rangle`", node)
-        return dot(env, node, *args)
+        return dot(env, node, args[0], args[1])
     if (op in ("add", "sub") and len(vectors) == 1) or (op == "div" and args[1].size):
         raise env.error("a vector is combined with a number here; declare each vector with `\\in \\mathbb{R}^d`", node)
     size = common_size(env, node, vectors)
