@@ -11,7 +11,6 @@ from proofkit.checking.judge import Setting, judge
 from proofkit.errors import ReadError
 from proofkit.notation import Reading, Scope
 from proofkit.results import Result, Verdict, worst
-from proofkit.tactics.context import Context, Session
 from proofkit.tactics.rules import Laws, Rule
 from proofkit.terms.build import conjunction
 
@@ -40,7 +39,7 @@ def _setting(reading: Reading, laws: Laws) -> Setting:
     """To assume something is to assume that it is defined, too."""
     premises = [*stated_premises(reading), *reading.inhabited]
     hypotheses = [each for premise in premises for each in (*kernel.definedness(premise), premise)]
-    return Setting(Context(Session(laws)), (), reading.scope.latex).assuming(*dict.fromkeys(hypotheses))
+    return Setting.blank(laws, reading.scope.latex).assuming(*dict.fromkeys(hypotheses))
 
 
 def summary(steps: Sequence[Result], statement: str) -> Result:

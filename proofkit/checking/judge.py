@@ -11,10 +11,10 @@ from proofkit.errors import InternalError
 from proofkit.kernel import Fact
 from proofkit.results import Result, Verdict
 from proofkit.tactics.budget import Budget
-from proofkit.tactics.context import Context
-from proofkit.tactics.rules import Rule
+from proofkit.tactics.context import Context, Session
+from proofkit.tactics.rules import Laws, Rule
 from proofkit.tactics.search import quickly, search
-from proofkit.terms import Term
+from proofkit.terms import Bind, Term, subterms
 from proofkit.terms.build import FALSE, TRUE, conjunction
 
 _SIDE_WORK = 800
@@ -28,11 +28,22 @@ class Setting:
     hypotheses: tuple[Term, ...]
     latex: Callable[[Term], str]
 
+    @staticmethod
+    def blank(laws: Laws, latex: Callable[[Term], str]) -> Setting:
+        return Setting(Context(Session(laws, _is_broken)), (), latex)
+
     def assuming(self, *props: Term) -> Setting:
         return replace(self.knowing(*props), hypotheses=(*self.hypotheses, *props))
 
     def knowing(self, *props: Term) -> Setting:
         return replace(self, context=self.context.add(*map(kernel.assume, props)))
+
+
+def _is_broken(hypotheses: Sequence[Term], goal: Term) -> bool:
+    """The numeric checker steers the search away from false subgoals. It can make it miss a proof, never find one."""
+    if any(isinstance(part, Bind) and part.kind == "choice" for term in (goal, *hypotheses) for part in subterms(term)):
+        return False
+    return models.breaks(hypotheses, goal)
 
 
 @dataclass(frozen=True)

@@ -49,11 +49,14 @@ def search(hypotheses: Sequence[Term], claim: Term, effort: int = 1) -> Report:
     """
     if effort not in range(len(BUDGETS)):
         raise UsageError(f"the effort must be 0, 1 or 2, not {effort!r}")
-    saved, ctx.prec = ctx.prec, PRECISION
-    try:
+    with ctx.workprec(PRECISION):
         return _Hunt(Problem(hypotheses, claim), BUDGETS[effort]).run()
-    finally:
-        ctx.prec = saved
+
+
+def breaks(hypotheses: Sequence[Term], claim: Term) -> bool:
+    """Whether a glance finds a counterexample, which is neither shrunk nor described."""
+    with ctx.workprec(PRECISION):
+        return _Glance(Problem(hypotheses, claim), 2 * BUDGETS[0]).run().counterexample is not None
 
 
 class _Hunt:
@@ -237,6 +240,14 @@ class _Hunt:
             picks = [each[k % len(each)] if k < 6 or len(cells) == 1 else self._random.choice(each) for each in options]
             if self._going():
                 self._consider(draw, self._change(draw, list(zip(cells, picks, strict=True)), EXACT))
+
+
+class _Glance(_Hunt):
+    def _going(self) -> bool:
+        return Status.FALSE not in self._found and self._left > 0
+
+    def _record(self, draw: _Draw, status: Status) -> None:
+        self._found[status] = Counterexample({})
 
 
 def _first_step(cell: Cell) -> fmpq:

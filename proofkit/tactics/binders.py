@@ -13,7 +13,7 @@ from fractions import Fraction
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import detach, equalities, need, operands, rewrite, right
+from proofkit.tactics.derived import chain, detach, equalities, need, operands, rewrite, right, schema
 from proofkit.tactics.matching import head, instance_for
 from proofkit.tactics.polynomial import (
     Monomial,
@@ -32,8 +32,8 @@ from proofkit.tactics.polynomial import (
 )
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import establish, ring, side
-from proofkit.terms import Bind, Term, Var, app, bind, open_body, opened, subterms
-from proofkit.terms.build import ONE, ZERO, add, le, mul, sub
+from proofkit.terms import App, Bind, Term, Var, app, bind, open_body, opened, subterms
+from proofkit.terms.build import ONE, ZERO, add, eq, le, mul, negate, sub
 from proofkit.terms.constants import constant
 
 Normalizer = Callable[[Context, Term], Fact]
@@ -92,7 +92,7 @@ def lift(term: Term, kind: str, domain: Term, variable: Var) -> tuple[list[Term]
     """Write a polynomial as one binder plus a rest. Returns the parts of the binder's body, and the rest."""
     pieces, rest = [], {}
     for monomial, number in expand(term).items():
-        binders = (atom for atom, power in monomial if power > 0 and isinstance(atom, Bind))
+        binders = (atom for atom, power in monomial if power == 1 and isinstance(atom, Bind))
         binder = next((each for each in binders if (each.kind, each.domain) == (kind, domain)), None)
         body = None if binder is None else open_body(binder, variable)
         if binder is None and kind == "expect":
@@ -208,12 +208,7 @@ _EXCHANGES = {
 
 def _coordinate(it: _Opened) -> Fact | None:
     """Integrate first over an entry of the sample, if every other entry that is read is surely a different one."""
-    if head(it.domain) != "product":
-        return None
-    entries = [t for t in subterms(it.body) if head(t) == "apply" and operands(t)[0] == it.variable and not t.loose]
-    for index in dict.fromkeys(operands(entry)[1] for entry in entries):
-        if it.varies(index):
-            continue
+    for index in _indices_read(it):
         laws = operands(it.domain)[0]
         step = establish(it.outside, "expect_coordinate", D=laws, f=it.function(it.body), k=index)
         outer = right(step)
@@ -221,6 +216,43 @@ def _coordinate(it: _Opened) -> Fact | None:
             simpler = it.normalize(it.inside, open_body(outer, it.variable))
             if not any(head(t) == "update" and operands(t)[0] == it.variable for t in subterms(right(simpler))):
                 return equalities(step, it.under(simpler))
+    return None
+
+
+def _two_coordinates(it: _Opened) -> Fact | None:
+    """Entries i and j of a sample are either one entry or independent."""
+    indices = _indices_read(it)
+    if len(indices) != 2 or not isinstance(indices[1], Var):
+        return None
+    equal = eq(indices[1], indices[0])
+    if side(it.outside, negate(equal)) or any(fact.prop == equal for fact in it.outside.facts):
+        return None
+    renamed = rewrite(it.term, {indices[1]: kernel.assume(equal)})
+    together = equalities(renamed, it.normalize(it.outside, right(renamed)))
+    apart = it.normalize(it.outside.assume(negate(equal)), it.term)
+    if any(t == it.domain for t in subterms(right(apart))):
+        return None
+    rule = schema(r"p \implies x = a; \neg p \implies x = b", r"x = b + \mathbb{1}[p] \cdot (a - b)")
+    instance = rule.at(p=equal, x=it.term, a=right(together), b=right(apart))
+    return chain(instance, kernel.discharge(equal, together), kernel.discharge(negate(equal), apart))
+
+
+def _indices_read(it: _Opened) -> list[Term]:
+    if head(it.domain) != "product":
+        return []
+    entries = [t for t in subterms(it.body) if head(t) == "apply" and operands(t)[0] == it.variable and not t.loose]
+    return sorted({index for entry in entries if not it.varies(index := operands(entry)[1])}, key=rank)
+
+
+def _single_term(it: _Opened) -> Fact | None:
+    """Σ_j 1[j = i] f(j) = f(i)"""
+    for monomial in expand(it.body):
+        for atom, power in monomial:
+            match atom:
+                case App("ite", (App("eq", (j, i)), one, zero)) if (j, one, zero, power) == (it.variable, ONE, ZERO, 1):
+                    rest = monomial_term(without(monomial, (atom, 1)))
+                    step = establish(it.outside, "sum_at", S=it.domain, y=i, f=it.function(rest))
+                    return equalities(it.under(ring(it.inside, it.body, mul(atom, rest))), step)
     return None
 
 
@@ -270,8 +302,8 @@ def _affine_supremum(it: _Opened) -> Fact | None:
 
 # What is tried before the laws with the role "simplify", and what after them.
 _STAGES: dict[str, tuple[tuple[Callable[[_Opened], Fact | None], ...], ...]] = {
-    "sum": ((_linearity,), (_last_index, _exchange)),
-    "expect": ((_constant_expectation, _linearity), (_coordinate, _exponential_of_sum, _exchange)),
+    "sum": ((_linearity,), (_single_term, _last_index, _exchange)),
+    "expect": ((_constant_expectation, _linearity), (_coordinate, _two_coordinates, _exponential_of_sum, _exchange)),
     "prod": ((), (_last_index,)),
     "sup": ((_affine_supremum,), ()),
 }

@@ -9,6 +9,7 @@ from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.budget import Budget
 from proofkit.tactics.derived import split
+from proofkit.tactics.polynomial import rank
 from proofkit.tactics.rules import Laws, Rule
 from proofkit.terms import Term, Type, Var, fresh
 from proofkit.terms.build import TRUE, member
@@ -41,7 +42,10 @@ class Context:
         self.variable: Var | None = None  # set if this context is the inside of a binder
         self.domain: Term | None = None
         self.normal_forms: dict[Term, Fact] = {}
+        self.bounds: dict[tuple[Term, bool], list[Fact]] = {}
         self.failures: set[object] = set()
+        self.rewrites: tuple[Rule, ...] = parent.rewrites if parent else ()
+        self.oriented: Context | None = None  # see `equations`
         self._derived = False
         self._plausible: dict[Term, bool] = {}
         self._known = {fact.prop: fact for fact in own}
@@ -62,6 +66,11 @@ class Context:
         child = self.add(*facts)
         if child is not self:
             child.normal_forms, child._derived = self.normal_forms, True
+        return child
+
+    def rewriting(self, rule: Rule) -> Context:
+        child = Context(self.session, (), self)
+        child.rewrites = (*self.rewrites, rule)
         return child
 
     def assume(self, prop: Term) -> Context:
@@ -96,8 +105,9 @@ class Context:
     def plausible(self, goal: Term) -> bool:
         """False if a glance finds a counterexample, which spares a search that could not succeed."""
         if goal not in self._plausible:
-            self.spend(2)
-            self._plausible[goal] = not self.session.refutes([fact.prop for fact in self.facts], goal)
+            self.spend(3)
+            assumed = dict.fromkeys(hyp for fact in self.facts for hyp in sorted(fact.hyps, key=rank))
+            self._plausible[goal] = not self.session.refutes(list(assumed), goal)
         return self._plausible[goal]
 
     def rule(self, fact: Fact) -> Rule:

@@ -10,8 +10,8 @@ from proofkit.axioms import Statement
 from proofkit.errors import InternalError
 from proofkit.kernel import Fact
 from proofkit.tactics.rules import Rule, StuckError
-from proofkit.terms import BOOL, App, Bind, Term, Var, app, bind, opened
-from proofkit.terms.build import closure, free_variables, negate
+from proofkit.terms import BOOL, App, Bind, Term, Var, app, bind, fresh, opened
+from proofkit.terms.build import closure, conjunction, free_variables, member, negate
 
 Prover = Callable[[Term], Fact | None]
 
@@ -48,7 +48,21 @@ def split(fact: Fact) -> list[Fact]:
     match fact.prop:
         case App("and", (p, q)):
             return [part for rule in _conjunction_rules()[1:] for part in split(chain(rule.at(p=p, q=q), fact))]
+        case Bind("forall", domain, App("and")) as universal:
+            variable = fresh(universal.variable)
+            instance = kernel.instantiate(fact, variable)
+            instance = instance if domain is None else chain(instance, kernel.assume(member(variable, domain)))
+            return [kernel.generalize(variable, part, domain) for part in split(instance)]
     return [fact]
+
+
+def witnessed(existential: Fact) -> Fact:
+    """From ∃x ∈ S: p conclude c ∈ S ∧ p(c), for a c that is chosen."""
+    dual = kernel.dual(existential.prop)
+    chosen = kernel.choose(operands(right(dual))[0])
+    instance = operands(chosen.prop)[0]
+    parts = operands(instance) if isinstance(existential.prop, Bind) and existential.prop.domain else (instance,)
+    return need(kernel.decide(conjunction([*parts[:-1], operands(parts[-1])[0]]), [existential, dual, chosen]))
 
 
 def chain(implication: Fact, *premises: Fact) -> Fact:

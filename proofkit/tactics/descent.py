@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Protocol
 
 from proofkit import kernel
 from proofkit.errors import KernelError
@@ -11,16 +12,24 @@ from proofkit.kernel import Fact
 from proofkit.tactics.binders import LINEAR, lift
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import chain, detach, function_of, need, operands, schema
-from proofkit.tactics.leaves import at_least_term
+from proofkit.tactics.leaves import at_least_term, members, outer_binders
 from proofkit.tactics.matching import head, replace
 from proofkit.tactics.normal import normal_form, same
 from proofkit.tactics.polynomial import content, expand, is_arithmetic, monomial_term, scale, sum_of, term_of, times, total, without
 from proofkit.tactics.rules import StuckError
-from proofkit.tactics.side import Solver, backward, congruence, establish, ring, side
-from proofkit.terms import REAL, Bind, Term, Var, app, bind, open_body, parts
-from proofkit.terms.build import ONE, ZERO, add, div, le, lt, member, mul, ne, sub
+from proofkit.tactics.side import backward, congruence, establish, ring, side
+from proofkit.tactics.tangents import tilts
+from proofkit.terms import REAL, App, Bind, Term, Var, app, bind, open_body, parts
+from proofkit.terms.build import ONE, ZERO, add, div, le, lt, mul, ne, sub
 
 _SIGNS = {"le": r"\le", "lt": "<", "eq": "="}
+
+
+class Solver(Protocol):
+    def __call__(self, context: Context, goal: Term) -> Fact | None: ...
+
+    def at_leaf(self, context: Context, goal: Term) -> Fact | None:
+        """Without opening any binder."""
 
 
 def descend(context: Context, goal: Term, solve: Solver) -> Fact | None:
@@ -83,11 +92,13 @@ def _by_binders(context: Context, goal: Term, solve: Solver) -> Fact | None:
     """Open the binder that has the most inside it: going in loses information, and the others may be needed there."""
     if found := _small_supremum(context, goal):  # this loses nothing, so nothing else need be tried
         return _below_supremum(context, goal, *found, solve)
-    binders = {(each.kind, each.domain): each for each in sorted(_binders(goal, "sup", *LINEAR), key=_nesting)}
+    inner = [each for each in outer_binders(goal) if each.kind in LINEAR]  # as in φ(E X), which only a tangent opens
+    listed = sorted(_binders(goal, "sup", "prod", *LINEAR) or inner, key=_nesting)
+    binders = {(each.kind, each.domain): each for each in listed}
     deepest = max(map(_nesting, binders.values()), default=0)
     for binder in sorted(binders.values(), key=_nesting, reverse=True):
         if 0 < _nesting(binder) == deepest or binder.kind != "sum":
-            way = _above_supremum if binder.kind == "sup" else _inside_linear
+            way = {"sup": _above_supremum, "prod": _inside_product}.get(binder.kind, _inside_linear)
             with suppress(StuckError):
                 if fact := way(context, goal, binder, solve):
                     return fact
@@ -137,10 +148,10 @@ def _inside_linear(context: Context, goal: Term, binder: Bind, solve: Solver) ->
     if head(goal) == "lt" or domain is None:
         return None
     inside, variable = context.enter(binder.variable, domain)
-    for bodies, rests in _bodies(context, goal, kind, domain, variable):
+    for bodies, rests, final in _bodies(context, goal, binder, domain, variable):
         with suppress(StuckError):
             rest = rests and need(solve(context, app(head(goal), *rests)))
-            pointwise = need(solve(inside, app(head(goal), *bodies)))
+            pointwise = need((solve.at_leaf if final else solve)(inside, app(head(goal), *bodies)))
             if head(goal) == "eq":
                 fact = kernel.congruent_under(kind, variable, kernel.reflexive(domain), pointwise)
             else:
@@ -151,21 +162,53 @@ def _inside_linear(context: Context, goal: Term, binder: Bind, solve: Solver) ->
     return None
 
 
+def _inside_product(context: Context, goal: Term, binder: Bind, solve: Solver) -> Fact | None:
+    """Write each side as one product like `binder`, and compare the factors."""
+    domain = binder.domain or ZERO
+    if head(goal) != "le" or head(domain) != "range":
+        return None
+    _, variable = context.enter(binder.variable, domain)
+    count = normal_form(context, bind("sum", variable, domain, ONE))
+
+    def factor(term: Term) -> Term:
+        match term:
+            case Bind("prod") if term.domain == domain:
+                return open_body(term, variable)
+            case App("mul", (a, b)):
+                return mul(factor(a), factor(b))
+            case App("pow", (base, exponent)) if same(context, exponent, count):
+                return base
+            case App("exp", (exponent,)):
+                pieces, rest = lift(exponent, "sum", domain, variable)
+                return app("exp", sum_of([*pieces, *[_share(term_of(rest), count)] * bool(rest)]))
+        if term != ONE:
+            raise StuckError
+        return ONE
+
+    f, g = (bind("lambda", variable, None, factor(each)) for each in operands(goal))
+    low, high = operands(domain)
+    return restate(context, establish(context, "product_monotone", solve, a=low, b=high, f=f, g=g), goal)
+
+
 def _bodies(
-    context: Context, goal: Term, kind: str, domain: Term, variable: Var
-) -> Iterator[tuple[list[Term], list[Term] | None]]:
-    """The two bodies, and what is left outside them: nothing where it can be spread evenly over the terms."""
-    lifted = [lift(each, kind, domain, variable) for each in operands(goal)]
+    context: Context, goal: Term, binder: Bind, domain: Term, variable: Var
+) -> Iterator[tuple[list[Term], list[Term] | None, bool]]:
+    """The two bodies; what is left outside them, unless it can be spread over the terms; and whether to stop there."""
+    lifted = [lift(each, binder.kind, domain, variable) for each in operands(goal)]
     bodies, rests = [sum_of(pieces) for pieces, _ in lifted], [term_of(rest) for _, rest in lifted]
-    count = ONE if kind == "expect" else normal_form(context, bind("sum", variable, domain, ONE))
+    count = ONE if binder.kind == "expect" else normal_form(context, bind("sum", variable, domain, ONE))
+    opened = any(pieces for pieces, _ in lifted)
     if rests[0] == rests[1]:
-        yield bodies, None
+        yield from [(bodies, None, False)] * opened
         return
     if side(context, ne(count, ZERO)):
-        shares = [rest if count == ONE else _share(rest, count) for rest in rests]
-        yield [sum_of([*pieces, *[share] * bool(rest)]) for (pieces, rest), share in zip(lifted, shares, strict=True)], None
-    if kind == "sum":
-        yield bodies, rests
+        shares = [[rest if count == ONE else _share(rest, count)] * (rest != ZERO) for rest in rests]
+        small, large = (sum_of([*pieces, *share]) for (pieces, _), share in zip(lifted, shares, strict=True))
+        yield from [([small, large], None, False)] * opened
+        rest, body = sub(rests[1], rests[0]), sub(bodies[1], bodies[0])
+        for tilt in tilts(context, rest, body, binder, variable, count) if head(goal) == "le" else ():
+            yield [small, add(large, tilt)], None, True
+    yield from [(bodies, rests, False)] * (opened and binder.kind == "sum")
 
 
 def _share(rest: Term, count: Term) -> Term:
@@ -206,16 +249,10 @@ def _above_supremum(context: Context, goal: Term, _: Bind, solve: Solver) -> Fac
     difference = expand(sub(b, a))
     for supremum in _binders(goal, "sup") if head(goal) != "eq" else ():
         if any(number > 0 and (supremum, 1) in monomial for monomial, number in difference.items()):
-            for value, membership in _members(context, supremum):
+            for value, membership in members(context, supremum):
                 context.remember(kernel.apply(at_least_term(context, supremum, value), membership))
                 if fact := through(context, goal, replace(goal, supremum, open_body(supremum, value)), solve):
                     return fact
     return None
 
 
-def _members(context: Context, binder: Bind) -> Iterator[tuple[Term, Fact]]:
-    stated = (operands(fact.prop)[0] for fact in reversed(context.facts) if head(fact.prop) in ("in", "possible"))
-    entered = (outer.variable for outer in context.lineage() if outer.variable is not None)
-    for value in dict.fromkeys([*entered, *stated]):
-        if value.type == binder.variable.type and (membership := side(context, member(value, binder.domain))):
-            yield value, membership

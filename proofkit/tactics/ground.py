@@ -14,7 +14,7 @@ from typing import NamedTuple
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import operands
+from proofkit.tactics.derived import operands, split
 from proofkit.tactics.matching import head, instance_for
 from proofkit.tactics.rules import Rule
 from proofkit.terms import BOOL, REAL, App, Bind, Bound, Term, Type, Var, bind, fresh, mentions, parts, subterms
@@ -50,7 +50,7 @@ class Grounding:
         self._about = about
         self._hints = hints
         self._limit = limit + len(context.facts)
-        self._props: set[Term] = set()
+        self._known: dict[Term, Fact] = {}
         self._seen: set[tuple[Term, bool]] = set()
         self._atoms: list[Term] = []
         self._hinted: set[Term] = set()  # atoms that hints led to, and may not be applied to in their turn
@@ -95,13 +95,16 @@ class Grounding:
             self._scan(instance.prop, True)
 
     def _keep(self, fact: Fact) -> None:
-        if fact.prop not in self._props:
-            self._props.add(fact.prop)
+        if fact.prop not in self._known:
+            self._known[fact.prop] = fact
             self.facts.append(fact)
 
     def _add(self, fact: Fact) -> None:
-        self._keep(fact)
-        self._scan(fact.prop, True)
+        while head(fact.prop) in ("implies", "eq") and (premise := self._known.get(operands(fact.prop)[0])):
+            fact = kernel.apply(fact, premise)
+        for part in split(fact) if head(fact.prop) == "and" else [fact]:
+            self._keep(part)
+            self._scan(part.prop, True)
 
     def _scan(self, term: Term, positive: bool) -> None:
         """Note the atoms of a term, and the quantifiers that may be taken as true (`positive`) or as false."""

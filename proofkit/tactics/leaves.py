@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from proofkit import kernel
 from proofkit.kernel import Fact
+from proofkit.tactics.binders import LINEAR
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import detach, function_of, operands, rewrite, right, split
+from proofkit.tactics.derived import detach, function_of, operands, rewrite, right, split, witnessed
 from proofkit.tactics.ground import Grounding
+from proofkit.tactics.limits import limits
 from proofkit.tactics.matching import head
 from proofkit.tactics.normal import normalize
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.scalar import prove_scalar
 from proofkit.tactics.side import establish, is_nonlinear, side
-from proofkit.terms import REAL, Bind, Term, open_body, subterms
-from proofkit.terms.build import ONE, ZERO, le, lt, sub
+from proofkit.terms import REAL, Bind, Num, Term, bind, open_body, opened, subterms
+from proofkit.terms.build import ONE, TRUE, ZERO, le, lt, member, sub
 
 _ROUNDS = 7
 
@@ -42,6 +45,7 @@ def by_logic(context: Context, goal: Term, hints: Sequence[Rule] = (), thorough:
 
 def by_scalar(context: Context, goal: Term, effort: int, hints: Sequence[Rule] = ()) -> Fact | None:
     """Algebra and analysis, with each binder term as an unknown number."""
+    context = context.derive(*_cauchy_schwarz(context, goal))
     grounding = Grounding(context, goal, lambda atom: _bounds(context, atom), hints)
     for _ in range(3):
         if not grounding.grow():
@@ -95,11 +99,21 @@ def _about(context: Context, atom: Term, thorough: bool) -> Iterator[Fact]:
     yield from _bounds(context, atom, thorough)
 
 
-def _bounds(context: Context, atom: Term, thorough: bool = True) -> Iterator[Fact]:
+def _bounds(context: Context, atom: Term, thorough: bool = True) -> list[Fact]:
     """A binder term's sign, and for a sum or supremum that it is at least each of its terms."""
-    if not isinstance(atom, Bind) or atom.domain is None or atom.type != REAL:
-        return
+    if head(atom) in ("binom", "factorial"):
+        return [sign for low in (ONE, ZERO) if (sign := side(context, le(low, atom)))][:1]
+    if not isinstance(atom, Bind) or atom.type != REAL:
+        return []
     context = context.home(atom)
+    if (atom, thorough) not in context.bounds:
+        context.bounds[atom, thorough] = list(_find_bounds(context, atom, thorough))
+    return context.bounds[atom, thorough]
+
+
+def _find_bounds(context: Context, atom: Bind, thorough: bool) -> Iterator[Fact]:
+    if atom.domain is None:
+        return
     wanted = [*[le(ONE, atom)] * (atom.body == ONE), lt(ZERO, atom), le(ZERO, atom)] if atom.kind != "sup" else []
     signs = (side(context, prop) for prop in wanted)
     if sign := next(filter(None, signs), None):
@@ -108,9 +122,9 @@ def _bounds(context: Context, atom: Term, thorough: bool = True) -> Iterator[Fac
         return
     if atom.kind == "expect":
         yield from _sure_bounds(context, atom, atom.domain)
-    if atom.kind == "sup" and atom.domain.type.name == "set":
+    if atom.kind == "sup" and _over_set(atom):
         with suppress(StuckError):
-            yield establish(context, "sup_attained", S=atom.domain, f=function_of(atom))
+            yield from split(witnessed(establish(context, "sup_attained", S=atom.domain, f=function_of(atom))))
     if atom.kind == "sup" or (atom.kind == "sum" and sign and atom.body != ONE):
         _, variable = context.enter(atom.variable, None)
         with suppress(StuckError):
@@ -118,20 +132,46 @@ def _bounds(context: Context, atom: Term, thorough: bool = True) -> Iterator[Fac
 
 
 def _sure_bounds(context: Context, expectation: Bind, law: Term) -> Iterator[Fact]:
-    """The constants between which the integrand is known to lie bound its expectation too."""
+    """The constants between which the integrand lies bound its expectation too."""
     inside, variable = context.enter(expectation.variable, law)
-    body = open_body(expectation, variable)
-    grounding = Grounding(inside, le(body, body))
-    for _ in range(2):
-        grounding.grow()
-    relations = [t for fact in grounding.facts for t in subterms(fact.prop) if head(t) in ("le", "lt") and not t.loose]
-    limits = [le(*operands(t)) for t in relations if body in operands(t)] + [le(body, ONE)] * (head(body) == "ite")
-    for limit in dict.fromkeys(limits):
-        low, high = operands(limit)
-        name, value = ("expect_at_least", low) if high == body else ("expect_at_most", high)
-        if variable not in value.free:
-            with suppress(StuckError):
+    ends = limits(inside, open_body(expectation, variable), {variable})
+    for name, value in zip(("expect_at_least", "expect_at_most"), ends, strict=True):
+        with suppress(StuckError):
+            if value is not None:
                 yield establish(context, name, D=law, f=function_of(expectation), c=value)
+
+
+def _cauchy_schwarz(context: Context, goal: Term) -> Iterator[Fact]:
+    """For each two sums or expectations of squares that are at hand, or one and the constant 1."""
+    props = [goal, *(fact.prop for fact in context.facts if not _has_quantifier(fact.prop))]
+    squares: dict[tuple[str, Term], dict[Term, None]] = {}
+    for binder in (binder for prop in props for binder in outer_binders(prop) if binder.kind in LINEAR):
+        variable, body = opened(binder)
+        if head(body) == "pow" and operands(body)[1] == Num(2) and binder.domain is not None:
+            functions = squares.setdefault((binder.kind, binder.domain), {bind("lambda", variable, None, ONE): None})
+            functions[bind("lambda", variable, None, operands(body)[0])] = None
+    for (kind, domain), functions in squares.items():
+        for f, g in itertools.combinations(list(functions)[:5], 2):
+            for law in ("cauchy_schwarz", "cauchy_schwarz_absolute"):
+                with suppress(StuckError):
+                    yield establish(context, f"{kind}_{law}", f=f, g=g, **{LINEAR[kind]: domain})
+
+
+def members(context: Context, binder: Bind) -> Iterator[tuple[Term, Fact]]:
+    """The members of the binder's domain that are at hand, or failing those an arbitrary one."""
+    stated = (operands(fact.prop)[0] for fact in reversed(context.facts) if head(fact.prop) in ("in", "possible"))
+    entered = (outer.variable for outer in context.lineage() if outer.variable is not None)
+    values = [value for value in dict.fromkeys([*entered, *stated]) if value.type == binder.variable.type]
+    found = [(value, fact) for value in values if (fact := side(context, member(value, binder.domain)))]
+    yield from found
+    inhabited = bind("exists", binder.variable, binder.domain, TRUE) if _over_set(binder) else None
+    if not found and inhabited and (fact := context.lookup(inhabited)):
+        membership = split(witnessed(fact))[0]
+        yield operands(membership.prop)[0], context.remember(membership)
+
+
+def _over_set(binder: Bind) -> bool:
+    return binder.domain is not None and binder.domain.type.name == "set"
 
 
 def at_least_term(context: Context, binder: Bind, value: Term) -> Fact:

@@ -112,7 +112,7 @@ class Match:
                 if function in self.values:
                     return self.value(pattern) == term
                 if last or all(not argument.free.isdisjoint(self._bound) for argument in arguments):
-                    return self._assign(function, [self.value(argument) for argument in arguments], term)
+                    return self.assign(function, [self.value(argument) for argument in arguments], term)
             if not last:
                 self._later.append((pattern, term))
                 return True
@@ -147,12 +147,19 @@ class Match:
     def _part(self, pattern: Term, term: Term, last: bool) -> bool:
         if not self.lenient or pattern.type not in (REAL, BOOL):
             return self._match(pattern, term, last)
-        if not self._attempt(pattern, term, last):
+        if not self._attempt(pattern, term, last) and not self._up_to_a_constant(pattern, term, last):
             for inner in subterms(pattern):  # a binder is recognisable even in other surroundings
                 if isinstance(inner, Bind) and not inner.loose and inner is not pattern and self.unknowns(inner):
                     alike = (t for t in subterms(term) if head(t) == inner.kind and not t.loose)
                     any(self._attempt(inner, candidate, last) for candidate in alike)
         return True
+
+    def _up_to_a_constant(self, pattern: Term, term: Term, last: bool) -> bool:
+        """X − E[X] is much like any other term that depends on the outcome."""
+        if not isinstance(pattern, App) or pattern.op not in ("add", "sub"):
+            return False
+        varying = [arg for arg in pattern.args if not arg.free.isdisjoint(list(self._bound)[-1:])]
+        return len(varying) == 1 and self._attempt(varying[0], term, last)
 
     def _attempt(self, pattern: Term, term: Term, last: bool) -> bool:
         saved = dict(self.values), dict(self.types), list(self._later)
@@ -161,7 +168,7 @@ class Match:
         self.values, self.types, self._later = saved
         return False
 
-    def _assign(self, function: Var, arguments: list[Term], term: Term) -> bool:
+    def assign(self, function: Var, arguments: list[Term], term: Term) -> bool:
         """Solve function(arguments) = term by abstracting the arguments, the last and largest first."""
         parameters = [a if isinstance(a, Var) else Var("x", a.type) for a in arguments]
         parameters = [fresh(parameter) for parameter in parameters]

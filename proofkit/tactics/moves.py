@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from proofkit import kernel
-from proofkit.errors import TermError
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import chain, operands, schema
+from proofkit.tactics.events import as_tail
+from proofkit.tactics.instances import completions, proved_instance
+from proofkit.tactics.leaves import at_least_term, members, outer_binders
 from proofkit.tactics.matching import Match, head
+from proofkit.tactics.normal import normal_form
 from proofkit.tactics.rules import Rule, StuckError
-from proofkit.tactics.side import Solver
+from proofkit.tactics.side import Solver, side
 from proofkit.tactics.symmetry import symmetries
 from proofkit.terms import REAL, App, Bind, Term, app, bind, open_body, subterms
 from proofkit.terms.build import eq, le, spine
@@ -33,7 +36,9 @@ class Mover:
     goal: Term
     rules: Sequence[Rule]
     check: Solver
-    symmetric: bool  # whether to try the symmetries of random signs and samples too
+    unasked: bool  # whether to try the symmetries of random signs and samples too
+    # Instances that are about an atom of the goal, though not about the very term that they were matched to.
+    near_misses: list[tuple[Context, Fact]] = field(default_factory=list)
 
     def changed_goals(self, context: Context) -> Iterator[tuple[Term, bool]]:
         """Each new goal, and whether its sides equal the old ones. `side` can then prove the link."""
@@ -61,39 +66,56 @@ class Mover:
                 yield app(term.op, *term.args[:place], new, *term.args[place + 1 :], form=term.form), equal
 
     def _here(self, context: Context, term: Term, direction: int) -> Iterator[tuple[Term, bool]]:
-        for equation in symmetries(context, term, self.goal) if self.symmetric else ():
-            yield _keep_equation(context, equation), True
-        for rule in self.rules:
-            relation = head(rule.conclusion)
-            if relation not in ("eq", "le") or operands(rule.conclusion)[0].type != REAL:
-                continue
-            for start in (0, 1):
-                pattern = operands(rule.conclusion)[start]
-                allowed = relation == "eq" or direction == (1, -1)[start]
-                if allowed and head(pattern) == head(term) and _resembles(rule, pattern, term):
-                    context.spend(0.2)
-                    with suppress(StuckError):
-                        yield self._apply(context, rule, start, term)
+        if self.unasked:
+            for equation in symmetries(context, term, self.goal):
+                yield _keep_equation(context, equation), True
+        if direction < 0 and isinstance(term, Bind) and term.kind == "sup":
+            for value, membership in members(context, term):
+                yield operands(context.remember(chain(at_least_term(context, term, value), membership)).prop)[0], False
+        views = [term]
+        with suppress(StuckError):
+            views += [operands(context.remember(as_tail(context, term)).prop)[1]] if direction > 0 and self.rules else []
+        for rule, start in _sides(self.rules, direction):
+            pattern = operands(rule.conclusion)[start]
+            for view in dict.fromkeys(views) if head(pattern) == head(term) else ():
+                context.spend(0.2)
+                match = Match(rule, lenient=True)
+                if _resembles(rule, pattern, view) and match.extend(pattern, view) and (match.values or view == pattern):
+                    for completed in completions(context, match, operands(rule.conclusion)[1 - start], self.goal):
+                        with suppress(StuckError):
+                            yield self._apply(context, completed, start, term)
 
-    def _apply(self, context: Context, rule: Rule, start: int, term: Term) -> tuple[Term, bool]:
-        match = Match(rule, lenient=True)
-        if not match.extend(operands(rule.conclusion)[start], term) or (rule.variables and not match.values):
+    def _apply(self, context: Context, match: Match, start: int, term: Term) -> tuple[Term, bool]:
+        old, new = (match.value(operands(match.rule.conclusion)[k]) for k in (start, 1 - start))
+        equal = head(match.rule.conclusion) == "eq"
+        if new == term or (old != term and not match.rule.name):
             raise StuckError
-        match = complete(context, match, operands(rule.conclusion)[1 - start], self.goal)
-        old, new = (match.value(operands(rule.conclusion)[k]) for k in (start, 1 - start))
-        equal = head(rule.conclusion) == "eq"
-        if new == term or (old != term and not rule.variables and not rule.name):
-            raise StuckError
-        link = self.check(context, eq(term, old) if equal else le(*(term, old)[:: 1 - 2 * start]))
-        if link is None:
+        wanted = eq(term, old) if equal else le(*(term, old)[:: 1 - 2 * start])
+        link = side(context, wanted) if old == term else self.check(context, wanted)
+        if link is None and not _shares_atom(context, term, old):
             raise StuckError
         fact = proved_instance(context, match, self.check)
+        if link is None:
+            self.near_misses.append((context, fact))
+            raise StuckError
         if equal:
             return _keep_equation(context, kernel.transitive(link, kernel.symmetric(fact) if start else fact)), True
         first, second = (fact, link) if start else (link, fact)
         (a, b), (_, c) = operands(first.prop), operands(second.prop)
         context.remember(chain(schema(r"a \le b; b \le c", r"a \le c").at(a=a, b=b, c=c), first, second))
         return new, False
+
+
+def _sides(rules: Sequence[Rule], direction: int) -> Iterator[tuple[Rule, int]]:
+    """Each rule with the side, 0 or 1, from which it leads in the direction."""
+    for rule in rules:
+        relation = head(rule.conclusion)
+        if relation in ("eq", "le") and operands(rule.conclusion)[0].type == REAL:
+            yield from ((rule, start) for start in (0, 1) if relation == "eq" or direction == (1, -1)[start])
+
+
+def _shares_atom(context: Context, first: Term, second: Term) -> bool:
+    return not set(outer_binders(normal_form(context, first))).isdisjoint(outer_binders(normal_form(context, second)))
 
 
 def _keep_equation(context: Context, equation: Fact) -> Term:
@@ -116,28 +138,3 @@ def _landmarks(term: Term) -> frozenset[str]:
     return frozenset(map(head, subterms(term))) & _LANDMARKS
 
 
-def complete(context: Context, match: Match, other: Term, goal: Term) -> Match:
-    """Settle the variables that are left, from the rule's other side in the goal or from its hypotheses."""
-    alike = [term for term in subterms(goal) if not term.loose and head(term) == head(other)]
-    match = match.settled(other, alike)
-    for premise in match.rule.premises:
-        match = match.settled(premise, (fact.prop for fact in context.facts))
-    match = match.settled(other, alike, lenient=True)
-    if not match.complete:
-        raise StuckError
-    return match
-
-
-def proved_instance(context: Context, match: Match, check: Solver) -> Fact:
-    """The rule's conclusion at a complete match. A hypothesis that is not proved is noted for the user."""
-    try:
-        fact = match.instance()
-    except TermError as error:
-        raise StuckError from error
-    for _ in match.rule.premises:
-        premise = operands(fact.prop)[0]
-        if (proof := check(context, premise)) is None:
-            context.session.unmet.setdefault(match.rule.name, premise)
-            raise StuckError
-        fact = kernel.apply(fact, proof)
-    return fact

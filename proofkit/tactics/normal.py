@@ -86,7 +86,7 @@ def _finish(context: Context, fact: Fact, rewrites: Iterator[Fact]) -> Fact:
 def _simplifications(context: Context, term: Term) -> Iterator[Fact]:
     if term == app("exp", ZERO):
         yield establish(context, "exp_zero")
-    for rule in context.laws.with_role("simplify"):
+    for rule in (*context.rewrites, *context.laws.with_role("simplify")):
         if instance := instance_for(rule, operands(rule.conclusion)[0], term):
             with suppress(StuckError):
                 equation = detach(instance, len(rule.premises), lambda premise: side(context, premise))

@@ -13,17 +13,21 @@ from proofkit.tactics.budget import ExhaustedError
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import chain, operands, schema
 from proofkit.tactics.descent import balanced, descend, restate, through
-from proofkit.tactics.leaves import by_logic, by_scalar, outer_binders
+from proofkit.tactics.equations import with_equations
+from proofkit.tactics.induction import by_induction
+from proofkit.tactics.instances import completions, proved_instance
+from proofkit.tactics.leaves import at_least_term, by_logic, by_scalar, outer_binders
 from proofkit.tactics.matching import Match, head
-from proofkit.tactics.moves import Mover, complete, proved_instance
+from proofkit.tactics.moves import Mover
 from proofkit.tactics.normal import normalize
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.side import backward, introduce, is_compound, side
-from proofkit.terms import REAL, Term
+from proofkit.terms import REAL, Term, subterms
 from proofkit.terms.build import le, sub
 from proofkit.terms.constants import constant
 
 _DEEPEST = 24
+_NOT_SCALAR = ("forall", "sum", "prod", "sup", "expect", "binom", "factorial")
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,9 @@ class Effort:
             session.depth -= 1
         return fact and context.remember(fact)
 
+    def at_leaf(self, context: Context, goal: Term) -> Fact | None:
+        return _last_resort(context, goal, self) if context.plausible(goal) else None
+
 
 def quickly(context: Context, goal: Term) -> Fact | None:
     """A proof that needs no rewrite and no analysis."""
@@ -67,12 +74,18 @@ def quickly(context: Context, goal: Term) -> Fact | None:
 def search(context: Context, goal: Term, hints: Sequence[Rule] = ()) -> Fact | None:
     """A proof of the goal, or None once all has been tried or the budget is spent."""
     with suppress(ExhaustedError):
+        context = with_equations(context)
         if settled := [rule for rule in hints if not rule.variables]:
             context = context.add(*(_settle(context, rule) for rule in settled))
         for effort in _schedule(tuple(hints)):
             if fact := effort(context, goal):
                 return fact
+        return by_induction(context, goal, _inductive_case)
     return None
+
+
+def _inductive_case(context: Context, goal: Term) -> Fact | None:
+    return Effort(0, 0)(context, goal) or Effort(1, 0, unasked=True)(context, goal) or Effort(1, 1, unasked=True)(context, goal)
 
 
 def _schedule(hints: tuple[Rule, ...]) -> Iterator[Effort]:
@@ -86,6 +99,7 @@ def _schedule(hints: tuple[Rule, ...]) -> Iterator[Effort]:
     if hints:
         yield Effort(2, 0, hints)
     yield Effort(1, 1, hints, unasked=True)
+    yield Effort(2, 1, hints, unasked=True)
 
 
 def _settle(context: Context, rule: Rule) -> Fact:
@@ -162,15 +176,15 @@ def _by_hint(context: Context, goal: Term, effort: Effort) -> Fact | None:
     for rule in (*effort.hints, *_hypotheses(context)):
         match = Match(rule)
         if head(rule.conclusion) == head(goal) and match.extend(rule.conclusion, goal):
-            with suppress(StuckError):
-                fact = proved_instance(context, complete(context, match, rule.conclusion, goal), Effort())
-                if fact.prop == goal:
-                    return fact
+            for completed in completions(context, match, rule.conclusion, goal):
+                with suppress(StuckError):
+                    if (fact := proved_instance(context, completed, Effort())).prop == goal:
+                        return fact
     return None
 
 
 def _hypotheses(context: Context) -> list[Rule]:
-    return [context.rule(fact) for fact in context.facts if head(fact.prop) == "forall" or outer_binders(fact.prop)]
+    return [context.rule(fact) for fact in context.facts if any(head(term) in _NOT_SCALAR for term in subterms(fact.prop))]
 
 
 def _by_moves(context: Context, goal: Term, effort: Effort) -> Fact | None:
@@ -178,10 +192,23 @@ def _by_moves(context: Context, goal: Term, effort: Effort) -> Fact | None:
         return None
     rules = list(effort.hints)
     if effort.unasked:
-        rules += [*_hypotheses(context), *context.laws.with_role("step")]
+        rules += [*_hypotheses(context), *_suprema(context, goal), *context.laws.with_role("step")]
     rest = replace(effort, moves=effort.moves - 1, unasked=effort.unasked and effort.moves > 1)
     for view in dict.fromkeys([goal, balanced(context, goal)]) if rules else ():
-        for changed, equal in Mover(view, rules, Effort(), effort.unasked).changed_goals(context):
+        mover = Mover(view, rules, Effort(), effort.unasked)
+        for changed, equal in mover.changed_goals(context):
             if fact := through(context, view, changed, rest, equal):
                 return fact if view == goal else restate(context, fact, goal)
+        facts = [fact for where, fact in mover.near_misses if where is context]
+        if facts and effort.deep and (fact := by_scalar(context.derive(*facts), goal, effort.scalar)):
+            return fact
     return None
+
+
+def _suprema(context: Context, goal: Term) -> Iterator[Rule]:
+    """That each supremum in the goal bounds its terms."""
+    for binder in dict.fromkeys(outer_binders(goal)):
+        if binder.kind == "sup":
+            _, variable = context.enter(binder.variable, None)
+            with suppress(StuckError):
+                yield Rule.of(kernel.generalize(variable, at_least_term(context, binder, variable)))

@@ -57,5 +57,5 @@ def check_step(
     result = check_claim(relation, scope, _laws(), assume, let, known, hints)
     if result.verdict == Verdict.REFUTED and not complete and result.counterexample and result.counterexample.values:
         reason = "it does not hold by itself, and may be a definition or rest on something that is not stated"
-        return replace(result, verdict=Verdict.OPEN, reason=reason)
+        return replace(result, verdict=Verdict.OPEN, reason=reason, counterexample=None)
     return result

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import singledispatchmethod
+from functools import reduce, singledispatchmethod
 
 from proofkit import kernel, models
 from proofkit.axioms import Statement, stated_premises
@@ -19,6 +19,7 @@ from proofkit.notation import Scope
 from proofkit.results import Block, Display, Line, Passage, Prose, Result, Verdict, worst
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import by_obtaining, by_witness, chain, cut, need, operands
+from proofkit.tactics.induction import counting, induct
 from proofkit.tactics.matching import head
 from proofkit.theory import declare
 from proofkit.theory.hints import resolve
@@ -31,7 +32,6 @@ from proofkit.terms.build import (
     disjunction,
     eq,
     free_variables,
-    le,
     member,
 )
 
@@ -254,45 +254,28 @@ class Runner:
     def _induction(self, move: declare.Induction, state: State, out: list[Block], rest: Rest) -> Fact:
         n, start = state.scope.symbol(move.variable), state.scope.unfold(state.scope.term(move.start))
         general = [state.scope.symbol(symbol) for symbol in move.generalizing]
-        counts = [app("integer", n), le(start, n)]
-        moving = [h for h in state.setting.hypotheses if not h.free.isdisjoint([n, *general])]
-        carried = [h for h in moving if h not in counts]
-        staying = [h for h in state.setting.hypotheses if h not in moving]
-        prop = closure(general, carried, state.goal)
-        blank = Setting(Context(state.setting.context.session), (), state.scope.latex)
-        outside = replace(state, setting=blank.assuming(*staying))
-
-        def prove_at(value: Term, given: Sequence[Term], proof: declare.Proof, body: list[Block]) -> Fact:
-            inner = outside.assuming(*given, *(substitute(h, {n: value}) for h in carried))
-            inner = replace(inner, goal=substitute(state.goal, {n: value}), shown=substitute(state.shown, {n: value}))
-            if inner.scope.unfold(inner.shown) != inner.goal:  # a definition mentions n without showing it
-                inner = replace(inner, shown=inner.goal)
-            fact = self.run(proof, inner, body, move.place)
-            for hypothesis in reversed(carried):
-                fact = kernel.discharge(substitute(hypothesis, {n: value}), fact)
-            for variable in reversed(general):
-                fact = kernel.generalize(variable, fact)
-            for hypothesis in reversed(given):
-                fact = kernel.discharge(hypothesis, fact)
-            return fact
-
         if n.type != start.type or not start.free.isdisjoint([n, *general]) or n in general:
             raise ProofError(move.place, "induction is on a whole number, from a start that stays fixed")
+        moving = [h for h in state.setting.hypotheses if not h.free.isdisjoint([n, *general])]
+        blank = Setting(Context(state.setting.context.session), (), state.scope.latex)
+        outside = replace(state, setting=blank.assuming(*(h for h in state.setting.hypotheses if h not in moving)))
         first, second, latex = list[Block](), list[Block](), state.scope.latex
+
+        def case(value: Term, given: Sequence[Term]) -> Fact:
+            goal, shown = (substitute(term, {n: value}) for term in (state.goal, state.shown))
+            hidden = state.scope.unfold(shown) != goal  # a definition mentions n without showing it
+            inner = replace(outside.assuming(*given), goal=goal, shown=goal if hidden else shown)
+            return self.run(*((move.base, inner, first) if value == start else (move.step, inner, second)), move.place)
+
         whole = declare.Step(place=move.place, text="", by=(), why="")
-        premises = [self.check(state, each, whole)[0] for each in (app("integer", start), *counts)]
-        base = prove_at(start, (), move.base, first)
-        step = kernel.generalize(n, prove_at(add(n, ONE), [*counts, prop], move.step, second))
+        premises = [self.check(state, each, whole)[0] for each in (app("integer", start), *counting(n, start))]
+        fact = induct(state.goal, n, start, general, [h for h in moving if h not in counting(n, start)], case)
         passages = (
             Passage("base", (latex(eq(n, start)),), tuple(first)),
             Passage("step", (latex(n), latex(add(n, ONE))), tuple(second)),
         )
         out.append(Passage("induct", (latex(n),), passages, place=move.place))
-        principle = kernel.induction(bind("lambda", n, None, prop), start)
-        fact = chain(kernel.instantiate(chain(principle, premises[0], base, step), n), *premises[1:])
-        for variable in general:
-            fact = kernel.instantiate(fact, variable)
-        return chain(fact, *map(kernel.assume, carried))
+        return reduce(cut, premises, fact)
 
     @_move.register
     def _conclude(self, move: declare.Conclude, state: State, out: list[Block], rest: Rest | None = None) -> Fact:

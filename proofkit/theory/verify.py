@@ -12,7 +12,6 @@ from proofkit.checking.provenance import names, regularity
 from proofkit.errors import InternalError, ReadError
 from proofkit.kernel import Fact
 from proofkit.results import Block, Result, TheoremResult, Verdict, worst
-from proofkit.tactics.context import Context, Session
 from proofkit.tactics.rules import Laws
 from proofkit.terms.build import conjunction, free_variables
 from proofkit.theory.declare import Theorem
@@ -78,7 +77,7 @@ def verify_alone(theorem: Theorem, laws: Laws, statements: Mapping[str, Statemen
 
 def _start(theorem: Theorem, laws: Laws) -> State:
     scope = theorem.reading.scope
-    setting = Setting(Context(Session(laws)), (), scope.latex).assuming(*theorem.premises)
+    setting = Setting.blank(laws, scope.latex).assuming(*theorem.premises)
     fixed = frozenset(free_variables([*theorem.premises, theorem.conclusion]))
     return State(scope, setting, fixed, theorem.conclusion, conjunction(theorem.reading.formulas[0]))
 

@@ -10,6 +10,25 @@ law("binomial_nonnegative", [*COUNT, K], r"0 \le \binom{n}{k}", BY_ROWS, role="b
 law("binomial_outside", [*COUNT, K, r"k < 0 \lor n < k"], r"\binom{n}{k} = 0", BY_ROWS, role="simplify")
 law("binomial_first", COUNT, r"\binom{n}{0} = 1", induction("n", base=BY_ROWS.base, step=BY_ROWS.step), role="simplify")
 law(
+    "binomial_positive",
+    [*COUNT, K, r"0 \le k \le n"],
+    r"1 \le \binom{n}{k}",
+    induction(
+        "n",
+        generalizing="k",
+        base=BY_ROWS.base,
+        step=[cases({"k = 0": [], r"k \ge 1": [have(r"1 \le \binom{n}{k - 1}"), conclude(by="pascal")]})],
+    ),
+    role="backward",
+)
+law(
+    "factorial_positive",
+    COUNT,
+    r"1 \le n!",
+    induction("n", step=[conclude(by=use("factorial_step", n="n"))]),
+    role="backward",
+)
+law(
     "pascal_sum",
     [*COUNT, D, r"0 \le d"],
     r"\sum_{k=0}^d \binom{n + 1}{k} f(k) = (\sum_{k=0}^d \binom{n}{k} f(k)) + \sum_{k=0}^{d - 1} \binom{n}{k} f(k + 1)",

@@ -36,7 +36,6 @@ law(
     role="step",
     title="Jensen's inequality",
 )
-law("expect_exp_positive", "", rf"0 < {E}[e^{{f(x)}}]", conclude(by=use("jensen_exp", D="D", f="f")), role="backward")
 
 law(
     "expect_product",

@@ -1,6 +1,6 @@
 """The basic laws of exp, log and powers, on which the scalar tactics rest. Each is proved from those above it."""
 
-from proofkit import conclude, have, law, use
+from proofkit import conclude, have, induction, law, use
 
 law(
     "exp_zero",
@@ -93,3 +93,16 @@ law(
 law("power_positive", "x > 0", "x^y > 0", role="backward")
 law("power_nonnegative", [r"x \ge 0", r"y \ge 0"], r"x^y \ge 0", role="backward")
 law("power_monotone", [r"0 \le x", r"x \le z", r"y \ge 0"], r"x^y \le z^y", role="backward")
+law(
+    "power_reflected",
+    [r"n \in \mathbb{Z}", r"n \ge 0"],
+    r"x^n = \begin{cases} (-x)^n & \frac{n}{2} \in \mathbb{Z} \\ -(-x)^n & \text{otherwise} \end{cases}",
+    induction(
+        "n",
+        step=[
+            have(r"x^{n + 1} = x^n \cdot x", by=use("power_step", x="x", n="n")),
+            have(r"(-x)^{n + 1} = (-x)^n \cdot (-x)", by=use("power_step", x="-x", n="n")),
+            have(r"\frac{n + 1}{2} \in \mathbb{Z} \iff \neg (\frac{n}{2} \in \mathbb{Z})"),
+        ],
+    ),
+)

@@ -71,6 +71,15 @@ law(
     title="a sum is at least each term",
 )
 law(
+    "sum_at",
+    [FINITE, r"y \in S"],
+    r"\sum_{x \in S} \mathbb{1}[x = y] \cdot f(x) = f(y)",
+    chain(
+        r"\sum_{x \in S} \mathbb{1}[x = y] \cdot f(x) = \sum_{x \in S} \mathbb{1}[x \in \{y\}] \cdot f(x)",
+        step("= f(y)", by=use("sum_subset", S=r"\{y\}", T="S", f="f")),
+    ),
+)
+law(
     "sum_positive",
     [FINITE, r"S \ne \emptyset", r"\forall x \in S: 0 < f(x)"],
     r"0 < \sum_{x \in S} f(x)",

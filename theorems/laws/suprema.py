@@ -75,6 +75,7 @@ law(
     have(r"e^{f(y)} \le e^{\sup_{x \in S} f(x)}", assume=r"y \in S"),
     have(r"\exists M: \forall x \in S: e^{f(x)} \le M", witness(r"e^{\sup_{x \in S} f(x)}")),
     have(r"0 < \sup_{x \in S} e^{f(x)}"),
+    have(r"f(y) \le \log (\sup_{x \in S} e^{f(x)})", have(r"e^{f(y)} \le \sup_{x \in S} e^{f(x)}"), assume=r"y \in S"),
     chain(
         r"e^{\sup_{x \in S} f(x)} \le e^{\log (\sup_{x \in S} e^{f(x)})}",
         step(r"= \sup_{x \in S} e^{f(x)}"),

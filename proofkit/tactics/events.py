@@ -1,0 +1,50 @@
+"""Write the event in a probability as t ≤ Y, with all that is random in Y, which is how tail bounds state it."""
+
+from __future__ import annotations
+
+from proofkit import kernel
+from proofkit.kernel import Fact
+from proofkit.tactics.binders import lift
+from proofkit.tactics.context import Context
+from proofkit.tactics.derived import need, operands
+from proofkit.tactics.matching import head
+from proofkit.tactics.normal import normal_form, same
+from proofkit.tactics.polynomial import expand, group, scale, sum_of, term_of, total
+from proofkit.tactics.rules import StuckError
+from proofkit.tactics.side import establish
+from proofkit.terms import Bind, Term, Var, app, bind, open_body
+from proofkit.terms.build import ONE, ZERO, div, le, sub
+
+
+def as_tail(context: Context, probability: Term) -> Fact:
+    """`probability ≤ P(t ≤ Y)`, where a Y that is a sum, or the size of one, is written as a single Σ."""
+    if not isinstance(probability, Bind) or probability.kind != "expect" or probability.domain is None:
+        raise StuckError
+    inside, outcome = context.enter(probability.variable, probability.domain)
+    body = open_body(probability, outcome)
+    if head(body) != "ite" or operands(body)[1:] != (ONE, ZERO) or head(operands(body)[0]) not in ("le", "lt"):
+        raise StuckError
+    small, large = operands(operands(body)[0])
+    difference = expand(sub(large, small))
+    fixed = group(difference, lambda atom: outcome in atom.free).get((), {})
+    t, y = term_of(scale(fixed, -1)), term_of(total([difference, scale(fixed, -1)]))
+    if head(y) == "abs":
+        y = app("abs", _gathered(inside, operands(y)[0], outcome))
+    elif head(y) != "sup":
+        y = _gathered(inside, y, outcome)
+    tail = app("ite", le(t, y), ONE, ZERO)
+    pointwise = need(kernel.decide(le(body, tail), [need(same(inside, sub(large, small), sub(y, t)))]))
+    context.remember(kernel.generalize(outcome, pointwise, probability.domain))
+    f, g = (bind("lambda", outcome, None, each) for each in (body, tail))
+    return establish(context, "expect_monotone", D=probability.domain, f=f, g=g)
+
+
+def _gathered(context: Context, term: Term, outcome: Var) -> Term:
+    sums = (atom for monomial in expand(term) for atom, _ in monomial if head(atom) == "sum" and outcome in atom.free)
+    first = next(sums, None)
+    if not isinstance(first, Bind) or first.domain is None:
+        return term
+    _, index = context.enter(first.variable, first.domain)
+    pieces, rest = lift(term, "sum", first.domain, index)
+    count = normal_form(context, bind("sum", index, first.domain, ONE))
+    return bind("sum", index, first.domain, sum_of([*pieces, *[div(term_of(rest), count)] * bool(rest)]))
