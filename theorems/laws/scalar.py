@@ -96,13 +96,13 @@ law("power_monotone", [r"0 \le x", r"x \le z", r"y \ge 0"], r"x^y \le z^y", role
 law(
     "power_reflected",
     [r"n \in \mathbb{Z}", r"n \ge 0"],
-    r"x^n = \begin{cases} (-x)^n & \frac{n}{2} \in \mathbb{Z} \\ -(-x)^n & \text{otherwise} \end{cases}",
+    r"x^n = \begin{cases} (-x)^n & n = 2 \lfloor n/2 \rfloor \\ -(-x)^n & \text{otherwise} \end{cases}",
     induction(
         "n",
         step=[
             have(r"x^{n + 1} = x^n \cdot x", by=use("power_step", x="x", n="n")),
             have(r"(-x)^{n + 1} = (-x)^n \cdot (-x)", by=use("power_step", x="-x", n="n")),
-            have(r"\frac{n + 1}{2} \in \mathbb{Z} \iff \neg (\frac{n}{2} \in \mathbb{Z})"),
+            have(r"n + 1 = 2 \lfloor (n + 1)/2 \rfloor \iff n \ne 2 \lfloor n/2 \rfloor"),
         ],
     ),
 )

@@ -144,7 +144,8 @@ def without_bystander(problem: Problem, goal: Term) -> list[Fact] | None:
 
 def _eliminated(problem: Problem, variable: Var) -> list[Fact] | None:
     """That each of the variable's lower bounds is below each upper one, if it has nothing but bounds."""
-    lower, upper = [], []
+    lower: list[tuple[Term, Fact]] = []
+    upper: list[tuple[Term, Fact]] = []
     for hypothesis in problem.hypotheses:
         if variable in hypothesis.free and operator(hypothesis) in ("le", "lt"):
             fact = as_gap(kernel.assume(hypothesis))

@@ -15,12 +15,12 @@ from proofkit.tactics.scalar.lemmas import connected
 from proofkit.tactics.scalar.normal import normal
 from proofkit.tactics.scalar.problem import Problem
 from proofkit.tactics.scalar.ratios import is_algebraic, operator
-from proofkit.tactics.scalar.signs import by_signs, evident
+from proofkit.tactics.scalar.signs import by_signs, evident, wholeness
 from proofkit.tactics.scalar.substitution import by_new_variable, by_substitution, fewer_variables, solved_equation
 from proofkit.terms import REAL, App, Term, parts
-from proofkit.terms.build import TRUE, ZERO, le, lt, sub
+from proofkit.terms.build import ONE, TRUE, ZERO, add, le, lt, sub
 
-_CHEAP = 60  # units of work for the cheap methods, at each goal of the expensive ones
+_CHEAP = 40  # units of work for the cheap methods, at each goal of the expensive ones
 _MAX_DEPTH = 24
 
 
@@ -86,7 +86,7 @@ def _lawless(problem: Problem) -> bool:
 def _by_form(problem: Problem, goal: Term, effort: int) -> Iterator[Attempt]:
     match goal:
         case App("le" | "lt", (small, large)):
-            for x, argument in fewer_variables(sub(large, small)) if effort else ():
+            for x, argument in fewer_variables(problem, sub(large, small)) if effort else ():
                 yield partial(
                     problem.search.within, problem.search.left / 2, partial(by_new_variable, problem, goal, x, argument)
                 )
@@ -95,6 +95,10 @@ def _by_form(problem: Problem, goal: Term, effort: int) -> Iterator[Attempt]:
                 yield partial(by_normal_form, problem, large, is_strict(goal), effort)
             else:
                 yield lambda: from_gap(need(by_normal_form(problem, sub(large, small), is_strict(goal), effort)))
+            if not effort and operator(goal) == "le" and all(map(problem.whole, goal.free)):
+                yield partial(_by_rounding, problem, small, large)
+        case App("integer", (term,)):
+            yield partial(wholeness, problem, term)
         case App("eq", (a, b)) if a.type == REAL:
             yield partial(_equation, problem, a, b, effort)
         case App("not", (App("eq", (a, b)),)) if a.type == REAL:
@@ -111,6 +115,12 @@ def _by_form(problem: Problem, goal: Term, effort: int) -> Iterator[Attempt]:
         case App("eq", (one, other)):
             directions = (_supposing(problem, p, q, effort) for p, q in ((one, other), (other, one)))
             yield lambda: kernel.decide(goal, list(directions))
+
+
+def _by_rounding(problem: Problem, small: Term, large: Term) -> Fact | None:
+    """Between whole numbers, a < b + 1 is enough for a ≤ b."""
+    whole = need(wholeness(problem, sub(large, small)))
+    return kernel.decide(le(small, large), [whole, need(problem.prove(lt(small, add(large, ONE))))])
 
 
 def _from(goal: Term, attempt: Attempt) -> Fact | None:

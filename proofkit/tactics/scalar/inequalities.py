@@ -9,6 +9,7 @@ from functools import partial
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.derived import need, rewrite, right
+from proofkit.tactics.rules import StuckError
 from proofkit.tactics.scalar.anchors import ends
 from proofkit.tactics.scalar.bounds import by_bounds, estimates, relations, without_bystander
 from proofkit.tactics.scalar.boxes import by_bisection, by_pieces
@@ -33,7 +34,7 @@ from proofkit.tactics.scalar.signs import (
     trivial,
     widened,
 )
-from proofkit.tactics.scalar.slopes import by_concavity, by_slope, curves
+from proofkit.tactics.scalar.slopes import by_concavity, by_least_value, by_slope, curves
 from proofkit.tactics.scalar.substitution import by_reciprocal
 from proofkit.terms import Num, Term, Var, parts
 from proofkit.terms.build import ZERO, eq, free_variables, le, lt
@@ -53,7 +54,7 @@ def by_normal_form(problem: Problem, term: Term, strict: bool, effort: int) -> F
     """0 ≤ term, or 0 < term."""
     equation = normal(problem, term)
     value = right(equation)
-    fact = by_signs(problem, above(value, strict)) if constant(value) is not None or not value.free else None
+    fact = by_signs(problem, above(value, strict)) if not value.free else None
     fact = fact or _by_factors(problem, value, strict, effort)
     return fact and carried(fact, kernel.symmetric(equation))
 
@@ -64,7 +65,7 @@ def _by_factors(problem: Problem, value: Term, strict: bool, effort: int) -> Fac
         return first(problem, _piecewise(problem, value, strict, effort), 0.9)
     scale, powers = factored(value)
     if len(powers) == 1 and powers[0][1] == 1 and abs(scale) == 1:
-        return first(problem, (_expensive if effort else _cheap)(problem, value, strict), 0.7 if effort else 0.9)
+        return _irreducible(problem, value, strict, effort)
     if mixed := [factor for factor, k in powers if k % 2 and {-1, 1} <= problem.signs(factor)]:
         pivot = min(mixed, key=lambda factor: (not is_algebraic(factor), factor.size))
         return in_each(problem, goal, sign_cases(pivot), effort)
@@ -77,6 +78,16 @@ def _by_factors(problem: Problem, value: Term, strict: bool, effort: int) -> Fac
     return carried(widened(result, wanted), equal(problem, result.term, value))
 
 
+def _irreducible(problem: Problem, polynomial: Term, strict: bool, effort: int) -> Fact | None:
+    """Many routes lead to one polynomial, some in a circle, so it is tried again only with much more work."""
+    goal, search = above(polynomial, strict), problem.search
+    if (fact := problem.recall(goal)) or search.left < 2 * problem.allowed.get((goal, effort), 0):
+        return fact
+    problem.allowed[goal, effort] = search.left
+    fact = first(problem, (_expensive if effort else _cheap)(problem, polynomial, strict), 0.7 if effort else 0.9)
+    return fact and problem.remember(fact)
+
+
 def _factor_sign(problem: Problem, factor: Term, power: int, strict: bool, effort: int) -> Signed:
     if power % 2 == 0 and not strict:
         return trivial(factor)
@@ -86,13 +97,15 @@ def _factor_sign(problem: Problem, factor: Term, power: int, strict: bool, effor
         goal = claim(factor, signs)
         if fact := (evident(problem, goal) if operator(factor) != "add" else None) or problem.prove(goal, effort):
             return Signed(factor, signs, fact)
-    return Signed(factor, NONZERO, need(None))
+    raise StuckError
 
 
 def _piecewise(problem: Problem, value: Term, strict: bool, effort: int) -> Iterator[Attempt]:
     """Cases for an abs, min, max or if, or for a power whose base may not be positive."""
     goal = above(value, strict)
-    atom = next(atom for atom in nested_atoms(value) if operator(atom) == "pow" or branches(atom))
+    # The parts of a min, max or if are not in normal form until it is gone, so it goes first.
+    pieces = [atom for atom in nested_atoms(value) if operator(atom) == "pow" or branches(atom)]
+    atom = min(pieces, key=lambda atom: operator(atom) in ("pow", "abs"))
     if operator(atom) == "pow":
         base, exponent = parts(atom)
         facts = connected(problem.facts, goal)
@@ -124,9 +137,8 @@ def _cheap(problem: Problem, polynomial: Term, strict: bool) -> Iterator[Attempt
 
 
 def _by_oracle(problem: Problem, goal: Term, work: int) -> Fact | None:
-    others = [fact for fact in connected(problem.facts, goal) if not problem.relations.get(fact.prop)]
     facts = relations(problem, goal)
-    facts += [fact for fact in others if not problem.relations.get(fact.prop)]
+    facts += [fact for fact in connected(problem.facts, goal) if not problem.relations.get(fact.prop)]
     return by_oracle(problem, goal, facts, work)
 
 
@@ -148,7 +160,7 @@ def _logarithms(problem: Problem, polynomial: Term, strict: bool, effort: int) -
         return carried(fact, equal(problem, parts(fact.prop)[1], polynomial))
 
     for sides in sides_of(problem, polynomial)[:1] if varying(polynomial, "exp") else ():
-        if effort or not trapped(sides):
+        if not trapped(sides) or (effort and not all(trapped((each, ZERO)) for each in sides)):
             yield partial(attempt, *sides)
 
 
@@ -165,10 +177,15 @@ def _expensive(problem: Problem, polynomial: Term, strict: bool) -> Iterator[Att
     )
     if not simple:  # otherwise each derivative lowers a degree, and logarithms only make things worse
         yield from _logarithms(problem, polynomial, strict, 1)
+    substitute = partial(by_bounds, problem, polynomial, strict, 1)
+    if crowded := len(polynomial.free) > 2:
+        yield lambda: problem.search.within(problem.search.left / 2, lambda: substitute(relations(problem, goal)))
     found = curves(problem, polynomial)
     yield partial(by_slope, problem, polynomial, strict, found)
     yield partial(by_concavity, problem, strict, found)
-    yield lambda: by_bounds(problem, polynomial, strict, 1, relations(problem, goal))
+    if not crowded:
+        yield lambda: substitute(relations(problem, goal))
+    yield partial(by_least_value, problem, goal, found)
     yield lambda: problem.search.within(300, partial(by_bisection, problem, polynomial, strict))
     if len(polynomial.free) == 1:
         yield partial(by_pieces, problem, goal, found)
@@ -177,11 +194,11 @@ def _expensive(problem: Problem, polynomial: Term, strict: bool) -> Iterator[Att
     for x in free_variables([polynomial]):
         if problem.whole(x):
             yield partial(_by_first_values, problem, goal, x)
-    yield lambda: by_bounds(problem, polynomial, strict, 1, estimates(problem, polynomial))
+    yield lambda: substitute(estimates(problem, polynomial))
     for x in free_variables([polynomial]):
         if {-1, 1} <= problem.signs(x):
             yield partial(in_each, problem, goal, sign_cases(x), 1)
-        elif varying(polynomial, "log"):
+        elif varying(polynomial, "log") and not crowded:
             yield partial(by_reciprocal, problem, goal, x)
     yield partial(by_exponentials, problem, polynomial, strict, 1)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 
 from proofkit import kernel
 from proofkit.errors import InternalError
@@ -22,7 +22,12 @@ def follow(rule: Rule, /, *facts: Fact, **values: Term) -> Fact:
     found = {variable: values[variable.name] for variable in rule.variables if variable.name in values}
     for premise, fact in zip(rule.premises, facts, strict=True):
         _match(premise, fact.prop, found)
-    return chain(kernel.specialize(rule.fact, found), *facts)
+    return chain(_specialized(rule.fact, tuple(found.items())), *facts)
+
+
+@lru_cache(maxsize=1 << 14)
+def _specialized(fact: Fact, values: tuple[tuple[Var, Term], ...]) -> Fact:
+    return kernel.specialize(fact, dict(values))
 
 
 def _match(pattern: Term, term: Term, found: dict[Var, Term]) -> None:

@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.budget import Budget
 from proofkit.tactics.derived import chain, split
-from proofkit.tactics.rules import Laws, StuckError
+from proofkit.tactics.rules import Laws, Rule, StuckError
 from proofkit.tactics.scalar.inference import discharged
 from proofkit.tactics.scalar.samples import Points, sample
 from proofkit.terms import Term, Var, parts
 from proofkit.terms.build import free_variables
 
 Method = Callable[["Problem", Term, int], Fact | None]
+
+
+@lru_cache(maxsize=4096)
+def _instance(rule: Rule, values: tuple[tuple[str, Term], ...]) -> Fact:
+    return rule.at(**dict(values))
 
 
 class _OverrunError(Exception):
@@ -81,6 +86,7 @@ class Problem:
         self.expansions: dict[Term, Fact] = {}
         self.relations: dict[Term, list[Fact]] = {}
         self.failed: set[tuple[Term, int]] = set()
+        self.allowed: dict[tuple[Term, int], float] = {}  # the work that an attempt at a goal was given
         self.active: set[Term] = set()
         self._points: Points | None = None
 
@@ -127,7 +133,7 @@ class Problem:
     def law(self, name: str, /, *premises: Fact, **values: Term) -> Fact:
         """An instance of a law, less the premises that are given."""
         self.search.spend(0.03)
-        return chain(self.search.laws[name].at(**values), *premises)
+        return chain(_instance(self.search.laws[name], tuple(values.items())), *premises)
 
     def whole(self, variable: Term) -> bool:
         return any(parts(prop) == (variable,) and prop.size == 2 for prop in self.hypotheses)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -148,9 +149,7 @@ class _Ring:
 
 
 def _terms_of_power(terms: int, exponent: int) -> int:
-    from math import comb
-
-    return comb(terms + exponent - 1, exponent)
+    return math.comb(terms + exponent - 1, exponent)
 
 
 def _fraction(number: fmpq) -> Fraction:

@@ -234,7 +234,7 @@ def _between(generator: random.Random, low: float, high: float) -> float:
     if math.isfinite(low) and math.isfinite(high):
         share = generator.random() ** (2 * spread)
         return low + (high - low) * (share if generator.random() < 0.5 else 1 - share)
-    distance = 10 ** generator.uniform(-spread, spread)
+    distance = math.pow(10, generator.uniform(-spread, spread))
     if math.isfinite(low) or math.isfinite(high):
         return low + distance if math.isfinite(low) else high - distance
-    return generator.choice((-1, 1)) * float(distance)
+    return generator.choice((-1, 1)) * distance

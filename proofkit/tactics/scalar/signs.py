@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from proofkit import kernel
+from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.tactics.derived import need, truism
-from proofkit.tactics.rules import Rule
+from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.scalar.inference import discharged, follow
 from proofkit.tactics.scalar.lemmas import ask, connected, separate
 from proofkit.tactics.scalar.problem import Problem
-from proofkit.tactics.scalar.ratios import is_algebraic, operator
+from proofkit.tactics.scalar.ratios import is_algebraic, operator, product
 from proofkit.terms import App, Num, Term, Var, app, parts
 from proofkit.terms.build import TRUE, ZERO, eq, le, lt, ne
 from proofkit.terms.constants import constant, degree
@@ -58,24 +59,19 @@ def trivial(term: Term) -> Signed:
 
 
 def number(term: Term) -> Signed:
-    signs = Signs({_sign(term)})
+    value = constant(term) or 0
+    signs = Signs({(value > 0) - (value < 0)})
     return Signed(term, signs, _closed(claim(term, signs)))
 
 
-def _sign(term: Term) -> int:
-    value = constant(term) or 0
-    return (value > 0) - (value < 0)
-
-
+@lru_cache(maxsize=1024)
 def _closed(prop: Term) -> Fact:
-    if prop == TRUE:
-        return _widening(ANY, ANY, True).fact
-    return need(kernel.enclose(*parts(prop)) if operator(prop) == "lt" else kernel.decide(prop))
+    return need(separate(*parts(prop)) if operator(prop) == "lt" else kernel.decide(prop))
 
 
 @cache
-def _widening(old: Signs, new: Signs, bare: bool = False) -> Rule:
-    return truism([] if bare else [claim(Var("a"), old)], claim(Var("a"), new))
+def _widening(old: Signs, new: Signs) -> Rule:
+    return truism([claim(Var("a"), old)], claim(Var("a"), new))
 
 
 def widened(signed: Signed, signs: Signs) -> Fact:
@@ -169,6 +165,8 @@ def _from_parts(problem: Problem, term: Term, wanted: Signs) -> Signed | None:
 
 def _by_arithmetic(problem: Problem, goal: Term) -> Fact | None:
     facts = connected(problem.facts, goal)
+    if fact := _by_one_bound(problem, goal):
+        return fact
     near = [fact for fact in facts if fact.prop.free <= goal.free or _is_linear(fact.prop)]
     if _is_linear(goal) and (fact := ask(problem, goal, near, "linear")):
         return fact
@@ -179,6 +177,42 @@ def _by_arithmetic(problem: Problem, goal: Term) -> Fact | None:
     )
 
 
+def _by_one_bound(problem: Problem, goal: Term) -> Fact | None:
+    """A goal that is linear in one variable, from that variable's own bounds. The same question comes up often."""
+    if len(goal.free) != 1 or not _is_linear(goal):
+        return None
+    return _linear(goal, tuple(prop for prop in problem.hypotheses if prop.free == goal.free and _is_linear(prop)))
+
+
+@lru_cache(maxsize=4096)
+def _linear(goal: Term, hypotheses: tuple[Term, ...]) -> Fact | None:
+    return kernel.decide(goal, list(map(kernel.assume, hypotheses)))
+
+
+def wholeness(problem: Problem, term: Term) -> Fact | None:
+    """That the term is a whole number, if it is built from such by + − × and powers."""
+    goal = app("integer", term)
+    if operator(term) == "pow" and (k := degree(parts(term)[1])) and k > 0:
+        spread = product([parts(term)[0]] * k)
+        fact = wholeness(problem, spread)
+        return fact and kernel.decide(goal, [fact, kernel.field(term, spread)])
+    if operator(term) not in ("add", "sub", "mul", "neg"):
+        return problem.recall(goal) or (None if term.free else kernel.decide(goal))
+    facts = [wholeness(problem, part) for part in parts(term)]
+    return follow(_closure_rule(operator(term)), *map(need, facts)) if all(facts) else None
+
+
+@cache
+def _closure_rule(op: str) -> Rule:
+    letters = [Var(name) for name in ("a" if op == "neg" else "ab")]
+    premises, conclusion = [app("integer", letter) for letter in letters], app("integer", app(op, *letters))
+    fact = need(kernel.decide(conclusion, list(map(kernel.assume, premises)), "mixed"))
+    for premise in reversed(premises):
+        fact = kernel.discharge(premise, fact)
+    return Rule("", tuple(letters), frozenset(), tuple(premises), conclusion, fact)
+
+
+@lru_cache(maxsize=4096)
 def _is_linear(term: Term) -> bool:
     """Whether it is linear in variables and constants, as written."""
     match term:
@@ -211,5 +245,14 @@ def equal(problem: Problem, left: Term, right: Term) -> Fact:
     if left == right:
         return kernel.reflexive(left)
     problem.search.spend(0.05 + (left.size + right.size) / 250)
-    fact = kernel.field(left, right)
-    return discharged(fact, *(need(side(problem, prop)) for prop in sorted(fact.hyps, key=repr)))
+    fact, divisors = _field(left, right)
+    return discharged(fact, *(need(side(problem, prop)) for prop in divisors))
+
+
+@lru_cache(maxsize=1 << 13)
+def _field(left: Term, right: Term) -> tuple[Fact, list[Term]]:
+    try:
+        fact = kernel.field(left, right)
+    except KernelError as error:  # too large, or a divisor that is 0 under hypotheses that cannot hold
+        raise StuckError from error
+    return fact, sorted(fact.hyps, key=repr)

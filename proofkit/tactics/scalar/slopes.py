@@ -12,17 +12,17 @@ from flint import arb
 from proofkit import kernel
 from proofkit.errors import KernelError
 from proofkit.kernel import Fact
-from proofkit.tactics.derived import chain, need, rewrite, split
+from proofkit.tactics.derived import chain, need, rewrite, right, split
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.scalar.anchors import ends, landmarks, roots
-from proofkit.tactics.scalar.cases import by_cases, either_side, sign_cases
+from proofkit.tactics.scalar.cases import by_cases, either_side, in_each, sign_cases
 from proofkit.tactics.scalar.inference import above, discharged, infer, is_strict, order, weakened, whichever
+from proofkit.tactics.scalar.normal import normal
 from proofkit.tactics.scalar.problem import Problem
 from proofkit.tactics.scalar.ratios import Product, atoms, coefficients, difficulty, factored, operator, rational
-from proofkit.tactics.scalar.samples import is_tight
 from proofkit.tactics.scalar.signs import side
 from proofkit.terms import Bind, Term, Var, open_body, parts, substitute
-from proofkit.terms.build import ONE, conjunction, div, free_variables, le, lt, neg
+from proofkit.terms.build import ONE, ZERO, conjunction, div, eq, free_variables, le, lt, neg
 
 _TRIED = 4
 
@@ -68,9 +68,8 @@ def _divisors(problem: Problem, polynomial: Term, x: Var) -> Iterator[Term]:
 
 
 def _holds_at(problem: Problem, curve: Curve, anchor: Term, strict: bool = False) -> bool:
-    points = problem.points(curve.function, anchor)
-    values = points.values(curve.at(anchor))
-    return all(v > 0 or (not strict and not v < 0 and (is_tight(v) or v.is_finite())) for v in values)
+    values = problem.points(curve.function, anchor).values(curve.at(anchor))
+    return all(v > 0 or (not strict and v.is_finite() and not v < 0) for v in values)
 
 
 def _rises_from(problem: Problem, curve: Curve, anchor: Term) -> bool:
@@ -82,7 +81,7 @@ def _rises_from(problem: Problem, curve: Curve, anchor: Term) -> bool:
         between = points if share == 1 else points.moved(curve.x, [a + (x - a) * arb(share) for a, x in pairs])
         if any(slope * (x - a) < 0 for slope, (a, x) in zip(between.values(curve.slope), pairs, strict=True)):
             return False
-    return _holds_at(problem, curve, anchor)
+    return True
 
 
 def by_slope(problem: Problem, polynomial: Term, strict: bool, found: list[Curve]) -> Fact | None:
@@ -91,7 +90,7 @@ def by_slope(problem: Problem, polynomial: Term, strict: bool, found: list[Curve
     for curve in found:
         anchors = dict.fromkeys([*roots(problem, curve.slope, curve.x), *marks[curve.x]])
         for anchor in (anchor for anchor in anchors if curve.x not in anchor.free):
-            if _rises_from(problem, curve, anchor):
+            if _rises_from(problem, curve, anchor) and _holds_at(problem, curve, anchor):
                 tight = 1 not in problem.signs(curve.at(anchor))
                 rest = 0 if tight or len(polynomial.free) == 1 else 1 + difficulty(polynomial) / 3
                 plans.append((difficulty(curve.slope) + rest, partial(_from_anchor, problem, curve, anchor, strict)))
@@ -188,23 +187,29 @@ def _between_ends(problem: Problem, curve: Curve, low: Term, high: Term, strict:
     """Where the slope at x is positive it was so all the way from `low`, and otherwise it stays negative to `high`."""
     x, goal = curve.x, above(curve.function, strict)
     slope = kernel.derivative(curve.function, x).slope
-    rising_case, _ = cases = either_side(slope)
+    interior = problem.assuming(lt(low, x), lt(x, high))
+    facts = [need(side(problem, le(low, x))), need(side(problem, le(x, high)))]
 
-    def downhill(_: Problem, case: Term) -> Fact:
-        rising = case == rising_case
-        end = low if rising else high
-        start = need(problem.prove(above(curve.at(end), strict), 1))
+    def sign(case: Term, _: Problem, wanted: Term, t: Var) -> Fact:
+        ordered, bound = (lt(t, x), lt(low, t)) if case == le(ZERO, slope) else (lt(x, t), lt(t, high))
+        falls = monotone(interior.assuming(ordered, bound), slope, x, kernel.assume(ordered), False, False, _prove_sign)
+        return need(kernel.decide(wanted, [falls, kernel.assume(case)]))
 
-        def sign(_: Problem, wanted: Term, t: Var) -> Fact:
-            ordered = lt(t, x) if rising else lt(x, t)
-            between = problem.assuming(ordered, lt(low, t) if rising else lt(t, high))
-            falls = monotone(between, slope, x, kernel.assume(ordered), False, False, _prove_sign)
-            return need(kernel.decide(wanted, [falls, kernel.assume(case)]))
+    for end, apart, case in zip((low, high), (lt(low, x), lt(x, high)), either_side(slope), strict=True):
+        facts.append(need(problem.prove(above(curve.at(end), strict), 1)))
+        facts.append(kernel.discharge(eq(x, end), rewrite(goal, {x: kernel.assume(eq(x, end))})))
+        step = monotone(interior, curve.function, x, kernel.assume(apart), end == low, False, partial(sign, case))
+        for premise in (case, lt(low, x), lt(x, high)):
+            step = kernel.discharge(premise, step)
+        facts.append(step)
+    return _undivided(problem, curve, need(kernel.decide(goal, facts)))
 
-        apart = lt(low, x) if rising else lt(x, high)
-        step = monotone(problem.assuming(apart), curve.function, x, kernel.assume(apart), rising, False, sign)
-        there = kernel.discharge(met := sign_cases(x, end)[2], rewrite(goal, {x: kernel.assume(met)}))
-        within = need(side(problem, le(*parts(apart))))
-        return need(kernel.decide(goal, [start, kernel.discharge(apart, step), there, within]))
 
-    return _undivided(problem, curve, by_cases(problem, goal, cases, downhill))
+def by_least_value(problem: Problem, goal: Term, found: list[Curve]) -> Fact | None:
+    """Cases on the sign of the least value. If it is negative the hypotheses must keep x away from that point."""
+    for curve in found[:3]:
+        for anchor in (anchor for anchor in roots(problem, curve.slope, curve.x) if curve.x not in anchor.free):
+            if {-1, 1} <= problem.signs(curve.at(anchor)) and _rises_from(problem, curve, anchor):
+                least = right(normal(problem, curve.at(anchor)))
+                return in_each(problem, goal, [lt(least, ZERO), le(ZERO, least)], 1)
+    return None

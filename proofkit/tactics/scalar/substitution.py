@@ -12,7 +12,7 @@ from proofkit.tactics.rules import StuckError
 from proofkit.tactics.scalar.cases import by_cases
 from proofkit.tactics.scalar.inference import discharged, infer
 from proofkit.tactics.scalar.problem import Problem
-from proofkit.tactics.scalar.ratios import affine_in, nested_atoms, operator, rational, tidy
+from proofkit.tactics.scalar.ratios import affine_in, is_algebraic, nested_atoms, operator, rational, tidy
 from proofkit.tactics.scalar.signs import equal, evident
 from proofkit.terms import REAL, Term, Var, parts, substitute
 from proofkit.terms.build import ONE, ZERO, add, div, eq, free_variables, lt, mul, ne, neg, sub
@@ -50,12 +50,15 @@ def by_substitution(problem: Problem, goal: Term, effort: int, used: Term, solut
     return fact and kernel.apply(kernel.symmetric(restated), fact)
 
 
-def fewer_variables(goal: Term) -> Iterator[tuple[Var, Term]]:
+def fewer_variables(problem: Problem, goal: Term) -> Iterator[tuple[Var, Term]]:
     """Each x and argument t, linear in x, such that the goal has fewer variables when written in terms of t."""
     u = Var("u")
+    tied = {x for prop in problem.hypotheses if len(prop.free) > 1 and operator(prop) != "not" for x in prop.free}
     arguments = [parts(atom)[0] for atom in nested_atoms(goal) if operator(atom) in ("exp", "log", "sqrt", "pow")]
-    for argument in sorted((t for t in dict.fromkeys(arguments) if len(t.free) > 1), key=lambda t: t.size)[:4]:
-        for x in free_variables([argument]):
+    for argument in sorted(
+        (t for t in dict.fromkeys(arguments) if len(t.free) > 1 and is_algebraic(t)), key=lambda t: t.size
+    )[:4]:
+        for x in (x for x in free_variables([argument]) if x not in tied):  # the hypotheses must not get harder
             with suppress(StuckError):
                 if line := affine_in(argument, x):
                     changed = tidy(substitute(goal, {x: div(sub(u, line[1]), line[0])}))
