@@ -1,6 +1,6 @@
 """The growth function and the VC dimension."""
 
-from proofkit import chain, have, induction, lemma, let, obtain, step, theorem, use, witness
+from proofkit import chain, have, induction, lemma, let, obtain, step, theorem, witness
 
 CLASS = [r"\mathcal{F} \ne \emptyset", r"\forall f \in \mathcal{F}: f(z) \in \{-1, 1\}"]
 GROWTH = r"G_{\mathcal{F}}(n) = \sup_{x_1, \dots, x_n} |\{(f(x_1), \dots, f(x_n)) : f \in \mathcal{F}\}|"

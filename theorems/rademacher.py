@@ -1,6 +1,6 @@
 """Rademacher averages."""
 
-from proofkit import cases, chain, have, lemma, let, step, theorem, use
+from proofkit import cases, chain, have, lemma, let, step, theorem
 
 N = [r"n \in \mathbb{Z}", r"n \ge 1"]
 SIGNS = r"\epsilon_i \text{ Rademacher}"

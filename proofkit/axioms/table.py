@@ -109,7 +109,7 @@ AXIOMS: Mapping[str, Axiom] = {
          rf"{_E}[\sum_{{y \in S}} f(x, y)] = \sum_{{y \in S}} {_E}[f(x, y)]"),
         ("fubini", "Expectations over independent variables commute.", "",
          rf"{_E}[\mathbb{{E}}_{{y \sim Q}}[f(x, y)]] = \mathbb{{E}}_{{y \sim Q}}[{_E}[f(x, y)]]"),
-        ("expect_coordinate", "One coordinate of an independent sample can be integrated first.", "",
+        ("expect_coordinate", "One coordinate of an independent sample can be integrated first.", r"k \text{ sampled}",
          rf"{_SAMPLE}[f(x)] = {_SAMPLE}[\mathbb{{E}}_{{z \sim D_k}}[f(x[k := z])]]"),
         ("expect_rademacher", "A fair sign.", "",
          r"\mathbb{E}_{x \sim \mathrm{Rademacher}}[f(x)] = \frac{f(1) + f(-1)}{2}", "simplify"),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofkit import kernel
-from proofkit.axioms import stated_premises
+from proofkit.axioms import sampled_indices, stated_premises
 from proofkit.checking.judge import Setting, judge
 from proofkit.errors import ReadError
 from proofkit.notation import Reading, Scope
@@ -39,6 +39,8 @@ def _setting(reading: Reading, laws: Laws) -> Setting:
     """To assume something is to assume that it is defined, too."""
     premises = [*stated_premises(reading), *reading.inhabited]
     hypotheses = [each for premise in premises for each in (*kernel.definedness(premise), premise)]
+    claims = [reading.scope.unfold(link) for links in reading.formulas for link in links]
+    hypotheses += sampled_indices(conjunction([*premises, *claims]))
     return Setting.blank(laws, reading.scope.latex).assuming(*dict.fromkeys(hypotheses))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from proofkit import kernel, models
-from proofkit.checking.provenance import describe
+from proofkit.checking.provenance import BOUNDED, describe
 from proofkit.errors import InternalError
 from proofkit.kernel import Fact
 from proofkit.results import Result, Verdict
@@ -14,7 +14,7 @@ from proofkit.tactics.budget import Budget
 from proofkit.tactics.context import Context, Session
 from proofkit.tactics.rules import Laws, Rule
 from proofkit.tactics.search import quickly, search
-from proofkit.terms import Bind, Term, subterms
+from proofkit.terms import REAL, Bind, Term, subterms
 from proofkit.terms.build import FALSE, TRUE, conjunction
 
 _SIDE_WORK = 800
@@ -60,6 +60,7 @@ def judge(setting: Setting, goal: Term, hints: Sequence[Rule] = (), defined: boo
         return _refuted(report)
     context, conditions = (setting.context, ()) if defined else well_defined(setting.context, goal)
     context.session.begin(Budget())
+    context.session.conventions = not _asks_for_a_number(goal)
     fact = search(context, goal, hints)
     if fact is None:
         return _unproved(setting, goal, hints, conditions, report)
@@ -74,14 +75,24 @@ def judge(setting: Setting, goal: Term, hints: Sequence[Rule] = (), defined: boo
         return vacuous
     shown = tuple(map(setting.latex, conditions))
     result = replace(describe(fact, context, goal), conditions=shown, models=report.models)
+    if not report.models and BOUNDED in result.regularity:
+        reason = "it holds if the suprema exist, but the assumptions may force a class to be infinite"
+        return Judgement(Result(Verdict.OPEN, reason))
     if conditions:
         result = replace(result, verdict=Verdict.CONDITIONAL, reason="it holds wherever it is defined")
     return Judgement(result, fact, conditions)
 
 
+def _asks_for_a_number(goal: Term) -> bool:
+    """To claim that a bound exists is not to use a supremum: the convention must not answer that claim."""
+    quantifiers = (part for part in subterms(goal) if isinstance(part, Bind) and part.domain is None)
+    return any(part.kind == "exists" and part.variable.type == REAL for part in quantifiers)
+
+
 def well_defined(context: Context, term: Term) -> tuple[Context, tuple[Term, ...]]:
     """A context in which every part of the term is defined, and what had to be assumed for that."""
     assumed = []
+    context.session.conventions = True
     for condition in kernel.definedness(term):
         context.session.begin(Budget(_SIDE_WORK))
         if fact := quickly(context, condition) or search(context, condition):

@@ -86,7 +86,7 @@ def _of_binder(binder: Bind, variable: Var, body: Term) -> list[Term]:
         return []
     if domain.type.name == "set":  # that it is bounded is a convention: see `logic.bounded`
         return [bind("exists", variable, domain, TRUE)]
-    limit = fresh(Var("M"))
+    limit = fresh(Var("M"), binder)
     return [
         bind("exists", variable, None, member(variable, domain)),
         bind("exists", limit, None, _throughout(variable, domain, le(body, limit))),

@@ -30,6 +30,8 @@ def assume(prop: Term) -> Fact:
 
 def cite(source: Source) -> Fact:
     """⊢ p, on the authority of `source`, which every fact derived from this one will name."""
+    if source.kind not in ("axiom", "definition", "theorem", "admitted"):
+        raise KernelError(f"a source of the kind `{source.kind}` cannot be cited")
     if source.prop.free:  # they could be generalized, which would say more than the source does
         raise KernelError(f"`{source.name}` cannot be cited: it has free variables")
     return conclude(source.prop, sources=[source])
@@ -62,6 +64,7 @@ def instantiate(fact: Fact, value: Term) -> Fact:
 
 def specialize(fact: Fact, values: Mapping[Var, Term], types: Mapping[Type, Type] | None = None) -> Fact:
     """Replace type variables and then free variables, in the hypotheses too."""
+    values, types = dict(values), dict(types or {})
     standalone(*values.values())
     if types and not all(type_.is_variable and not type_.args for type_ in types):
         raise KernelError("only a type variable can be replaced")
@@ -76,7 +79,7 @@ def choose(universal: Term) -> Fact:
     """⊢ p(c) → ∀x: p, where c is a counterexample if there is any. This is how a witness is named."""
     standalone(universal)
     binder = _binder(universal, "forall")
-    variable = fresh(binder.variable)
+    variable = fresh(binder.variable, binder)
     choice = bind("choice", variable, None, negate(_instance(binder, variable)))
     return conclude(implies(_instance(binder, choice), universal))
 
@@ -92,7 +95,7 @@ def dual(existential: Term) -> Fact:
 def induction(predicate: Term, start: Term) -> Fact:
     """⊢ a ∈ ℤ → P(a) → (∀ whole n ≥ a: P(n) → P(n+1)) → ∀ whole n ≥ a: P(n)"""
     standalone(predicate, start)
-    n = fresh(Var("n"))
+    n = fresh(Var("n"), predicate, start)
     counts = [app("integer", n), le(start, n)]
     step = closure([n], [*counts, call(predicate, n)], call(predicate, add(n, ONE)))
     premises = [app("integer", start), call(predicate, start), step]
@@ -110,7 +113,7 @@ def bounded(supremum: Term) -> Fact:
     if binder.domain is None or binder.domain.type.name != "set":
         raise KernelError("a supremum over a condition is not taken to exist: prove a bound")
     variable, body = opened(binder)
-    limit = fresh(Var("M"))
+    limit = fresh(Var("M"), supremum)
     prop = bind("exists", limit, None, bind("forall", variable, binder.domain, le(body, limit)))
     return conclude(prop, sources=[Source("bounded", "", supremum)])
 
@@ -136,6 +139,7 @@ def transitive(first: Fact, second: Fact) -> Fact:
 
 def congruent(op: str, arguments: Sequence[Fact]) -> Fact:
     """From a = a' and b = b' conclude op(a, b) = op(a', b')."""
+    arguments = tuple(arguments)
     pairs = [sides(argument) for argument in arguments]
     return conclude(eq(app(op, *(left for left, _ in pairs)), app(op, *(right for _, right in pairs))), *arguments)
 

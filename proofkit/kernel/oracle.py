@@ -33,6 +33,7 @@ def decide(goal: Term, facts: Sequence[Fact] = (), theory: Theory = "linear", wo
     import z3
 
     standalone(goal)
+    facts = tuple(facts)
     problem = _Problem(theory)
     counted = [fact for fact in facts if problem.learn_whole(fact.prop)]
     lines = [f"(assert {problem.write(negate(goal))})"]

@@ -185,6 +185,7 @@ _PLAIN: dict[str, Callable[..., Value]] = {
     "integer": lambda x: None if type(x) is Generic else reals.is_whole(x),
     "in": lambda x, members: members.contains(x),
     "finite": lambda members: True,
+    "sampled": lambda index: True,
     "range": Range,
     "power": Power,
     "rademacher": lambda: RADEMACHER,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from proofkit.errors import ReadError
-from proofkit.notation.context import SHARED_OUTCOME, unfold
+from proofkit.notation.context import unfold
 from proofkit.notation.environment import Environment, Outcome, Symbol, as_variable, close
 from proofkit.notation.inference import Draft
 from proofkit.notation.tree import Node
@@ -87,23 +87,13 @@ def _integrated(env: Environment, listed: Sequence[tuple[Symbol, Draft | None]],
     for symbol, index in listed:
         if symbol.outcome in outcomes:
             _check_listed(env, symbol, index, [other for other, _ in listed], body)
-    kinds = {_dependence(outcome) for outcome in free_outcomes(env, body)}
-    if {"any", "own"} <= kinds:
-        raise ReadError("nothing says that the `random` variables are independent of the others; declare them together")
+    if len({outcome.company for outcome in free_outcomes(env, body)} - {""}) > 1:
+        raise ReadError("nothing says how these variables depend on each other; declare them in one assumption")
     for variable in () if outcomes else body.free:
         random = _random_symbols(env, variable.name)
         if variable.type.name != "function" and random and random[0].indices:
             raise ReadError(f"`{variable.name}_i` is random but `{variable.name}` is not; declare it too")
     return outcomes or (named or env.outcomes)[:1]
-
-
-def _dependence(outcome: Outcome) -> str:
-    law = outcome.law.term
-    if isinstance(law, App) and law.op == "product" and isinstance(law.args[0], Bind):
-        law = law.args[0].body
-    if law == App("rademacher"):
-        return "none"
-    return "any" if as_variable(outcome.variable.term).name == SHARED_OUTCOME else "own"
 
 
 def _check_listed(env: Environment, symbol: Symbol, index: Draft | None, listed: Sequence[Symbol], body: Term) -> None:

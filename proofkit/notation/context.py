@@ -26,6 +26,7 @@ class Entry(NamedTuple):
 class Context:
     entries: Mapping[str, tuple[Entry, ...]] = field(default_factory=dict)
     laws: Mapping[Var, Term] = field(default_factory=dict)  # of the outcomes, in the order of declaration
+    companies: Mapping[Var, str] = field(default_factory=dict)  # see `Outcome.company`
     definitions: Mapping[Var, Term] = field(default_factory=dict)  # with earlier definitions unfolded
     type_variables: int = 0
 

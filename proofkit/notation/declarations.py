@@ -32,9 +32,9 @@ class _Variable:
     node: Node
     text: str
     indices: tuple[Node, ...]
-    joint: bool = False
     group: int | None = None  # the declaration of independence that names it
     iid: bool = False
+    signs: bool = False
     law: Draft | None = None  # for a sequence, the function from an index to its law
 
 
@@ -67,16 +67,16 @@ def declare_random(env: Environment, statements: Sequence[tuple[str, Sequence[No
             if variable.group not in shared:
                 shared[variable.group] = _hidden(env, f"@P:{variable.symbol.name}", env.a_law())
             variable.law = _per_index(env, variable, shared[variable.group])
-        if variable.joint and variable.law and variable.group is None and (variable.indices or len(variables) > 1):
-            raise env.error(
-                "a law makes a variable independent of the others; drop `random`, or state E[X]", variable.node
-            )
         _realize(env, variable)
+        company = "" if variable.group is None else statements[variable.group][0]
+        if variable.indices and variable.law and not (company or variable.signs):
+            raise env.error("a law does not make the entries independent; add `iid` or `independent`", variable.node)
+        if variable.symbol.outcome and not variable.signs:
+            variable.symbol.outcome.company = company or (variable.symbol.name if variable.law else SHARED_OUTCOME)
 
 
 def _note(env: Environment, variable: _Variable, node: Node, number: int) -> None:
     if node.text in ("random", "events"):
-        variable.joint = True
         if node.text == "events":
             env.require(Draft(_value_type(env, variable), lambda: App("true")), BOOL, node)
     elif node.text in ("independent", "iid"):
@@ -86,7 +86,7 @@ def _note(env: Environment, variable: _Variable, node: Node, number: int) -> Non
     elif variable.law:
         raise env.error(f"`{variable.symbol.name}` has two laws; keep one", node)
     elif node.text == "Rademacher":
-        variable.law = _per_index(env, variable, ready(App("rademacher")))
+        variable.law, variable.signs = _per_index(env, variable, ready(App("rademacher"))), True
     elif not variable.indices:
         variable.law = env.read(node.args[1], env.a_law())
     else:

@@ -34,6 +34,7 @@ class Read(Node):
 class Outcome:
     variable: Draft
     law: Draft
+    company: str = ""  # outcomes of one company were declared independent; so are signs, which have none
 
 
 @dataclass(eq=False)
@@ -57,7 +58,7 @@ class Environment:
         self.text = ""  # the formula being read, for errors
         self.symbols: dict[tuple[str, bool], Symbol] = {}  # by name, and whether it takes arguments
         self.bound: list[Symbol] = []
-        self.outcomes = [Outcome(ready(variable), ready(law)) for variable, law in context.laws.items()]
+        self.outcomes = [Outcome(ready(v), ready(law), context.companies[v]) for v, law in context.laws.items()]
         self.shared: Outcome | None = None  # of the variables declared `random`
         self.definitions = dict(context.definitions)
         self.used: dict[str, Draft] = {}  # the free symbols met since this was last cleared
@@ -234,7 +235,8 @@ class Environment:
             entries[symbol.name] = (*(e for e in entries.get(symbol.name, ()) if e.variable != variable), entry)
         laws = {as_variable(outcome.variable.term): outcome.law.term for outcome in self.outcomes}
         used = self.types.variables_used
-        return replace(self.context, entries=entries, laws=laws, definitions=self.definitions, type_variables=used)
+        companies = {as_variable(outcome.variable.term): outcome.company for outcome in self.outcomes}
+        return replace(self.context, companies=companies, entries=entries, laws=laws, definitions=self.definitions, type_variables=used)
 
     def a_set(self) -> Type:
         return set_of(self.unknown())

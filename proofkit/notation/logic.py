@@ -177,6 +177,8 @@ def has_property(env: Environment, node: Node) -> Draft:
     subject = node.args[0]
     if node.text == "finite":
         return env.op("finite", node, as_set(env, subject))
+    if node.text == "sampled":
+        return env.op("sampled", node, env.read(subject, REAL))
     if node.text == "surely":
         return chance.surely(env, subject)
     if node.text not in SHAPES:

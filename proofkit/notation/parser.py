@@ -21,6 +21,7 @@ _TIMES = (r"\cdot", r"\times", "*")
 _PROPERTIES = {
     **{word: word for word in ("random", "independent", "iid", "events", "finite", "surely", "convex", "concave")},
     **{word: word for word in ("increasing", "decreasing", "nondecreasing", "nonincreasing")},
+    "sampled": "sampled",
     **dict.fromkeys(("as", "almostsurely"), "surely"),
     **dict.fromkeys(("event", "anevent"), "events"),
     **dict.fromkeys(("randomvariable", "randomvariables", "arandomvariable"), "random"),

@@ -147,7 +147,7 @@ def _over_outcomes(p: Printer, term: Bind) -> Piece | None:
 
 def _expected(p: Printer, under: str, body: Term) -> Piece:
     match body:
-        case App("ite", (event, Num(1), Num(0))):
+        case App("ite", (event, Num(1), Num(0))) as indicator if indicator.form.style != "indicator":
             return Piece(rf"\mathbb{{P}}{under}{fenced(p.text(event))}")
     return Piece(rf"\mathbb{{E}}{under}{fenced(p.text(body), '[', ']')}")
 

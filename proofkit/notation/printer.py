@@ -86,8 +86,8 @@ class Printer:
             return Piece(f"{self.text(args[0], left)} {sign} {self.text(args[1], right)}", level)
         if term.op == "not":
             return Piece(rf"\neg {self.text(args[0], Level.SETS)}", Level.NOT)
-        if term.op in ("integer", "finite", "possible"):
-            tail = r"\in \mathbb{Z}" if term.op == "integer" else r"\text{ finite}"
+        if term.op in ("integer", "finite", "sampled", "possible"):
+            tail = r"\in \mathbb{Z}" if term.op == "integer" else rf"\text{{ {term.op}}}"
             tail = rf"\in \mathrm{{supp}}{fenced(self.text(args[1]))}" if term.op == "possible" else tail
             return Piece(f"{self.text(args[0], Level.SETS)} {tail}", Level.RELATION)
         return None

@@ -22,6 +22,7 @@ class Session:
     laws: Laws
     refutes: Callable[[Sequence[Term], Term], bool] = lambda *_: False
     budget: Budget = field(default_factory=Budget)
+    conventions: bool = True  # whether a supremum may be taken to exist
     depth: int = 0  # of the subgoal in hand
     rules: dict[Fact, Rule] = field(default_factory=dict)
     unproved: list[Term] = field(default_factory=list)  # subgoals that the search for this step gave up on

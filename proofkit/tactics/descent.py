@@ -15,12 +15,23 @@ from proofkit.tactics.derived import chain, detach, function_of, need, operands,
 from proofkit.tactics.leaves import at_least_term, members, outer_binders
 from proofkit.tactics.matching import head, replace
 from proofkit.tactics.normal import normal_form, same
-from proofkit.tactics.polynomial import content, expand, is_arithmetic, monomial_term, scale, sum_of, term_of, times, total, without
+from proofkit.tactics.polynomial import (
+    content,
+    expand,
+    is_arithmetic,
+    monomial_term,
+    scale,
+    sum_of,
+    term_of,
+    times,
+    total,
+    without,
+)
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import backward, congruence, establish, ring, side
 from proofkit.tactics.tangents import tilts
 from proofkit.terms import REAL, App, Bind, Term, Var, app, bind, open_body, parts
-from proofkit.terms.build import ONE, ZERO, add, div, le, lt, mul, ne, sub
+from proofkit.terms.build import ONE, ZERO, add, div, lt, mul, ne, sub
 
 _SIGNS = {"le": r"\le", "lt": "<", "eq": "="}
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from contextlib import suppress
 
 from proofkit import kernel
+from proofkit.axioms import sampled_indices
 from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import need, operands, right
+from proofkit.tactics.derived import chain, need, operands, right
 from proofkit.tactics.leaves import outer_binders
 from proofkit.tactics.matching import head
 from proofkit.tactics.normal import normalize
@@ -36,9 +37,8 @@ def _orient(context: Context, fact: Fact) -> Rule:
     rule = context.rule(fact)
     if head(rule.conclusion) != "eq" or operands(rule.conclusion)[0].type != REAL or not outer_binders(rule.conclusion):
         raise StuckError
-    inside, equation = context, rule.fact
-    for premise in rule.premises:
-        inside, equation = inside.assume(premise), kernel.apply(equation, kernel.assume(premise))
+    premises = (*rule.premises, *sampled_indices(rule.conclusion))
+    inside, equation = context.add(*map(kernel.assume, premises)), chain(rule.fact, *map(kernel.assume, rule.premises))
     difference = normalize(inside, sub(*kernel.sides(equation)))
     polynomial = expand(right(difference))
     alone = [m[0][0] for m in polynomial if len(m) == 1 and m[0][1] == 1 and head(m[0][0]) == "expect"]
@@ -51,8 +51,8 @@ def _orient(context: Context, fact: Fact) -> Rule:
         raise StuckError
     split = ring(inside, right(difference), mul(term_of({(): number}), sub(atom, value)))
     solved = need(kernel.decide(eq(atom, value), [equation, difference, split]))
-    for premise in reversed(rule.premises):
+    for premise in reversed(premises):
         solved = kernel.discharge(premise, solved)
-    oriented = Rule("", rule.variables, frozenset(), rule.premises, eq(atom, value), solved)
+    oriented = Rule("", rule.variables, frozenset(), premises, eq(atom, value), solved)
     # The law of an entry of an iid sample does not depend on its index, so the first will do.
     return oriented.partly({v: ONE for v in rule.variables if v not in atom.free and v.type == REAL}, ())

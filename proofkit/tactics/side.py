@@ -86,7 +86,7 @@ def _side(context: Context, goal: Term) -> Fact | None:
         case App("le", (a, b)) if a == b:
             return schema("", r"a \le a").at(a=a)
         case Bind("exists", None, Bind("forall") as bound) if _is_bound(bound):
-            return backward(context, goal, side) or _by_convention(goal) or _by_limit(context, goal)
+            return backward(context, goal, side) or _by_convention(context, goal) or _by_limit(context, goal)
     return backward(context, goal, side) or _from_stronger(context, goal) or _arithmetic(context, goal)
 
 
@@ -206,8 +206,10 @@ def _is_bound(universal: Bind) -> bool:
     return head(body) == "le" and operands(body)[1] == Bound(1, REAL) and not mentions(operands(body)[0], 1)
 
 
-def _by_convention(goal: Bind) -> Fact | None:
+def _by_convention(context: Context, goal: Bind) -> Fact | None:
     """A supremum over a set is taken to exist."""
+    if not context.session.conventions:
+        return None
     inner = opened(goal)[1]
     if not isinstance(inner, Bind) or inner.domain is None or inner.domain.type.name != "set":
         return None

@@ -12,9 +12,12 @@ from proofkit.terms.types import Type, substitute_type
 _serial = itertools.count(1)
 
 
-def fresh(like: Var) -> Var:
-    """A variable that occurs nowhere yet. Its name is that of `like`, then `#` and a number."""
-    return Var(f"{stem(like)}#{next(_serial)}", like.type, like.form)
+def fresh(like: Var, *apart_from: Term) -> Var:
+    """A new variable, named as `like` is and then `#` and a number. It is certain not to occur in the given terms."""
+    while True:
+        variable = Var(f"{stem(like)}#{next(_serial)}", like.type, like.form)
+        if not any(variable in term.free for term in apart_from):
+            return variable
 
 
 def stem(variable: Var) -> str:
@@ -54,7 +57,7 @@ def open_body(binder: Bind, value: Term) -> Term:
 
 def opened(binder: Bind) -> tuple[Var, Term]:
     """A fresh variable, and the binder's body in terms of it."""
-    variable = fresh(binder.variable)
+    variable = fresh(binder.variable, binder)
     return variable, open_body(binder, variable)
 
 
@@ -114,7 +117,7 @@ def _binder(kind: str, variable: Var, domain: Term | None, body: Term, form: For
     term = Bind(kind, variable, domain, body, form)
     if kind == "lambda":
         match body:
-            case App("apply", (inner, Bound(0))) if not mentions(inner):
+            case App("apply", (inner, Bound(0))) if not mentions(inner) and inner.type == term.type:
                 return _shift(inner, -1)
     return term
 

@@ -53,6 +53,7 @@ OPERATORS: dict[str, tuple[tuple[Type, ...], Type]] = {
     "literal": ((_A,), set_of(_A)),  # {a, b, ...}: one or more members, which may coincide
     "power": ((set_of(REAL), REAL), set_of(VECTOR)),  # S^n: entries 1..n lie in S and all others are 0
     "possible": ((_A, law_of(_A)), BOOL),  # x is an outcome of the law; what holds for all of them holds surely
+    "sampled": ((REAL,), BOOL),  # entries with this index are drawn at random: see the axiom `expect_coordinate`
     "rademacher": ((), law_of(REAL)),
     "bernoulli": ((REAL,), law_of(REAL)),  # 0 ≤ p ≤ 1
     "product": ((function(REAL, law_of(_A)),), law_of(function(REAL, _A))),  # independent x_i ~ D_i for every i

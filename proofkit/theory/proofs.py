@@ -21,8 +21,6 @@ from proofkit.tactics.context import Context
 from proofkit.tactics.derived import by_obtaining, by_witness, chain, cut, need, operands
 from proofkit.tactics.induction import counting, induct
 from proofkit.tactics.matching import head
-from proofkit.theory import declare
-from proofkit.theory.hints import resolve
 from proofkit.terms import Bind, Term, Var, app, bind, open_body, substitute
 from proofkit.terms.build import (
     ONE,
@@ -34,6 +32,8 @@ from proofkit.terms.build import (
     free_variables,
     member,
 )
+from proofkit.theory import declare
+from proofkit.theory.hints import resolve
 
 
 @dataclass(frozen=True)

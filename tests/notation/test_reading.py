@@ -215,7 +215,7 @@ def test_sides_keep_the_authors_order():
         (RANDOM, r"\mathbb{P}(X > 0 \mid Y > 0) = 1", "conditioning"),
         ([r"X_i \text{ iid}"], r"E[X] \le E[X_1]", "is not"),
         ([r"X_i \text{ iid}"], r"E_{X_1}[X_1 X_2] = 0", "other entries"),
-        ([r"X, Y \text{ independent}", r"Z \text{ random}"], r"E[XZ] = 0", "independent"),
+        ([r"X, Y \text{ independent}", r"Z \text{ random}"], r"E[XZ] = 0", "depend on each other"),
         ([r"u \in \mathbb{R}^d", r"v \in \mathbb{R}^n"], r"\langle u, v \rangle = 0", "different dimensions"),
     ],
 )

@@ -6,7 +6,7 @@ E = r"\mathbb{E}_{x \sim D}"
 SAMPLE = r"\mathbb{E}_{x \sim \bigotimes_i D_i}"
 GHOST = r"\mathbb{E}_{y \sim \bigotimes_i D_i}"
 SIGNS = r"\mathbb{E}_{s \sim \bigotimes_i \mathrm{Rademacher}}"
-COUNT = [r"n \in \mathbb{Z}", r"0 \le n"]
+COUNT = [r"n \in \mathbb{Z}", r"0 \le n", r"\forall i \in [n]: i \text{ sampled}"]
 
 
 def either(first: str, condition: str, second: str) -> str:
@@ -94,7 +94,7 @@ law(
 U, V = r"\mathbb{E}_{u \sim D_k}", r"\mathbb{E}_{v \sim D_k}"
 law(
     "two_coordinates",
-    "",
+    r"k \text{ sampled}",
     rf"{SAMPLE}[{GHOST}[f(x, y)]] = {SAMPLE}[{GHOST}[{U}[{V}[f(x[k := u], y[k := v])]]]]",
     chain(
         step(
@@ -144,7 +144,7 @@ law(
                         )
                     ],
                     r"s_{n + 1} \ge 0": [
-                        rf"Nothing more is exchanged.",
+                        r"Nothing more is exchanged.",
                         have(
                             rf"{SAMPLE}[{GHOST}[f({swapped('x', 'y')})]]"
                             rf" = {SAMPLE}[{GHOST}[f({swapped('x', 'y', 'n + 1')})]]"
