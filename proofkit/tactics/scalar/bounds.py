@@ -51,7 +51,7 @@ def cleared(problem: Problem, fact: Fact) -> Fact:
 
 
 def relations_of(problem: Problem, hypothesis: Term) -> list[Fact]:
-    """An inequality as 0 ≤ polynomial, and then in logarithms if it has exponentials."""
+    """An inequality as 0 ≤ polynomial, and then without its exponentials or roots."""
     if hypothesis not in problem.relations:
         found: list[Fact] = []
         problem.relations[hypothesis] = found  # the side conditions of a hypothesis may not use it
@@ -60,6 +60,8 @@ def relations_of(problem: Problem, hypothesis: Term) -> list[Fact]:
                 found.append(fact := cleared(problem, as_gap(kernel.assume(hypothesis))))
                 if varying(subject(fact), "exp"):
                     found += _in_logarithms(problem, fact)
+                elif varying(subject(fact), "sqrt"):
+                    found += _squared(problem, fact)
     return problem.relations[hypothesis]
 
 
@@ -68,6 +70,18 @@ def _in_logarithms(problem: Problem, fact: Fact) -> list[Fact]:
         if not trapped(sides):
             with suppress(StuckError):
                 return [cleared(problem, logarithm_of(problem, fact, *sides))]
+    return []
+
+
+def _squared(problem: Problem, fact: Fact) -> list[Fact]:
+    """The inequality with both sides squared, if that leaves no root."""
+    for small, large in sides_of(problem, subject(fact))[:1]:
+        squares = sub(mul(large, large), mul(small, small))
+        if not varying(right(normal(problem, squares)), "sqrt"):
+            relation = order(is_strict(fact.prop))
+            gap = carried(fact, equal(problem, subject(fact), sub(large, small)))
+            sign = need(side(problem, above(small, False)))
+            return [cleared(problem, infer(rf"0 \le a; 0 {relation} b - a", f"0 {relation} b^2 - a^2", sign, gap))]
     return []
 
 

@@ -14,7 +14,7 @@ from proofkit.tactics.scalar.inference import from_gap, infer, is_strict, opposi
 from proofkit.tactics.scalar.lemmas import connected
 from proofkit.tactics.scalar.normal import normal
 from proofkit.tactics.scalar.problem import Problem
-from proofkit.tactics.scalar.ratios import is_algebraic, operator
+from proofkit.tactics.scalar.ratios import TRANSCENDENTAL, atoms, is_algebraic, operator, varying
 from proofkit.tactics.scalar.signs import by_signs, evident, wholeness
 from proofkit.tactics.scalar.substitution import by_new_variable, by_substitution, fewer_variables, solved_equation
 from proofkit.terms import REAL, App, Term, parts
@@ -67,6 +67,8 @@ def _attempts(problem: Problem, goal: Term, effort: int) -> Iterator[Attempt]:
         yield partial(by_oracle, problem, goal, facts, 200_000 if effort else 20_000)
     elif not effort and is_algebraic(goal):
         yield partial(evident, problem, goal)
+    for hypothesis in _implicit(facts, goal) if effort else ():
+        yield partial(problem.search.within, problem.search.left / 2, partial(_contrapose, problem, goal, hypothesis))
     yield from _by_form(problem, goal, effort)
     if not direct and (
         unusual or operator(goal) not in ("le", "lt") or not problem.points().count or _lawless(problem)
@@ -76,6 +78,25 @@ def _attempts(problem: Problem, goal: Term, effort: int) -> Iterator[Attempt]:
     for fact in facts:
         if operator(fact.prop) == "or" and not is_algebraic(goal) and fact.prop.free <= goal.free:
             yield partial(in_each, problem, goal, parts(fact.prop), effort)
+
+
+def _implicit(facts: list[Fact], goal: Term) -> list[Term]:
+    """The hypotheses that bound a variable only implicitly, as x ≤ a log x does, where the goal bounds it outright."""
+    if operator(goal) not in ("le", "lt"):
+        return []
+    explicit = [x for x in goal.free if [x] == [each for each in parts(goal) if x in each.free]]
+    found = []
+    for prop in (fact.prop for fact in facts if operator(fact.prop) in ("le", "lt") and fact.prop.free <= goal.free):
+        hard = varying(prop, *TRANSCENDENTAL)
+        if any(x in atom.free and sum(x in each.free for each in atoms(prop)) > 1 for x in explicit for atom in hard):
+            found.append(prop)
+    return found[:1]
+
+
+def _contrapose(problem: Problem, goal: Term, hypothesis: Term) -> Fact | None:
+    others = [fact for fact in problem.facts if fact.prop != hypothesis]
+    denied = need(problem.prove_from([*others, kernel.assume(opposite(goal))], opposite(hypothesis), 1))
+    return kernel.decide(goal, [kernel.discharge(opposite(goal), denied), kernel.assume(hypothesis)])
 
 
 def _lawless(problem: Problem) -> bool:

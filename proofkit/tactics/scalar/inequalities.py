@@ -108,8 +108,8 @@ def _piecewise(problem: Problem, value: Term, strict: bool, effort: int) -> Iter
     atom = min(pieces, key=lambda atom: operator(atom) in ("pow", "abs"))
     if operator(atom) == "pow":
         base, exponent = parts(atom)
-        facts = connected(problem.facts, goal)
-        yield partial(ask, problem, goal, facts, "mixed")
+        if -1 in problem.signs(base):
+            yield partial(ask, problem, goal, connected(problem.facts, goal), "mixed")
         vanishes = evident(problem, eq(base, ZERO))
         yield partial(in_each, problem, goal, sign_cases(exponent if vanishes else base), effort)
         return

@@ -86,14 +86,6 @@ def discharged(fact: Fact, *proofs: Fact) -> Fact:
     return fact
 
 
-def plainly(goal: Term, *facts: Fact) -> Fact:
-    """A step of logic and linear arithmetic that cannot fail."""
-    fact = kernel.decide(goal, facts, work=10_000_000)
-    if fact is None:
-        raise InternalError(f"z3 did not prove {goal!r}")
-    return fact
-
-
 @cache
 def _witness_rules() -> tuple[Rule, Rule]:
     p, q, r = (Var(name, BOOL) for name in "pqr")

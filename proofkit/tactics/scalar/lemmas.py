@@ -22,7 +22,7 @@ from proofkit.terms.build import ONE, ZERO, eq, sub
 from proofkit.terms.constants import constant
 
 _MAX_PAIRS = 6
-_WORK_PER_UNIT = 4000
+_WORK_PER_UNIT = 6000
 
 
 def ask(problem: Problem, goal: Term, facts: Sequence[Fact], theory: Theory, work: int = 20_000) -> Fact | None:

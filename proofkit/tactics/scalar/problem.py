@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from proofkit import kernel
+from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.tactics.budget import Budget
 from proofkit.tactics.derived import chain, split
@@ -58,7 +59,7 @@ class Search:
         self._stop = min(outer, self._spent + units)
         try:
             return attempt()
-        except StuckError:
+        except (StuckError, KernelError):  # the kernel also refuses what is too large or not smooth
             return None
         except _OverrunError:
             if self._spent > outer:

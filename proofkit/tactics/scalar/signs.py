@@ -8,10 +8,9 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from proofkit import kernel
-from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.tactics.derived import need, truism
-from proofkit.tactics.rules import Rule, StuckError
+from proofkit.tactics.rules import Rule
 from proofkit.tactics.scalar.inference import discharged, follow
 from proofkit.tactics.scalar.lemmas import ask, connected, separate
 from proofkit.tactics.scalar.problem import Problem
@@ -251,8 +250,5 @@ def equal(problem: Problem, left: Term, right: Term) -> Fact:
 
 @lru_cache(maxsize=1 << 13)
 def _field(left: Term, right: Term) -> tuple[Fact, list[Term]]:
-    try:
-        fact = kernel.field(left, right)
-    except KernelError as error:  # too large, or a divisor that is 0 under hypotheses that cannot hold
-        raise StuckError from error
+    fact = kernel.field(left, right)
     return fact, sorted(fact.hyps, key=repr)
