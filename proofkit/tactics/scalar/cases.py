@@ -9,7 +9,7 @@ from proofkit.kernel import Fact
 from proofkit.tactics.derived import need
 from proofkit.tactics.scalar.inference import opposite
 from proofkit.tactics.scalar.problem import Problem
-from proofkit.tactics.scalar.signs import evident
+from proofkit.tactics.scalar.signs import side
 from proofkit.terms import Term
 from proofkit.terms.build import ZERO, eq, le, lt
 
@@ -20,7 +20,7 @@ def by_cases(
     """The goal from its proof in each case, where the cases plainly cover all that the hypotheses allow."""
     facts = []
     for case in cases:
-        excluded = evident(problem, opposite(case))
+        excluded = side(problem, opposite(case))
         facts.append(excluded or kernel.discharge(case, need(prove(problem.assuming(case), case))))
     problem.search.spend(1 + goal.size / 100)
     return need(kernel.decide(goal, facts) or kernel.decide(goal, [*facts, *problem.facts]))

@@ -62,7 +62,7 @@ def by_normal_form(problem: Problem, term: Term, strict: bool, effort: int) -> F
 def _by_factors(problem: Problem, value: Term, strict: bool, effort: int) -> Fact | None:
     goal = above(value, strict)
     if any(operator(atom) == "pow" or branches(atom) for atom in nested_atoms(value)):
-        return first(problem, _piecewise(problem, value, strict, effort), 0.9)
+        return first(problem, _piecewise(problem, value, strict, effort), 1)
     scale, powers = factored(value)
     if len(powers) == 1 and powers[0][1] == 1 and abs(scale) == 1:
         return _irreducible(problem, value, strict, effort)

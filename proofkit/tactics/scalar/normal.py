@@ -264,10 +264,10 @@ def _power(problem: Problem, atom: Term) -> Fact:
     base, exponent = parts(atom)
     if positive := side(problem, lt(ZERO, base)):
         return _then_expand(problem, problem.law("power_real", positive, x=base, y=exponent))
-    conditions = lt(base, ZERO), app("integer", exponent), le(ZERO, exponent)
-    if all(side(problem, condition) for condition in conditions) and "power_reflected" in problem.search.laws:
-        premises = [need(side(problem, condition)) for condition in conditions[1:]]
-        return _then_expand(problem, problem.law("power_reflected", *premises, x=base, n=exponent))
+    if side(problem, lt(base, ZERO)):
+        with suppress(StuckError):
+            premises = [need(side(problem, prop)) for prop in (app("integer", exponent), le(ZERO, exponent))]
+            return _then_expand(problem, problem.law("power_reflected", *premises, x=base, n=exponent))
     tidied = kernel.congruent("pow", [normal(problem, base), normal(problem, exponent)])
     base, exponent = parts(right(tidied))
     if degree(exponent) is not None:

@@ -178,7 +178,7 @@ def _by_arithmetic(problem: Problem, goal: Term) -> Fact | None:
 
 def _by_one_bound(problem: Problem, goal: Term) -> Fact | None:
     """A goal that is linear in one variable, from that variable's own bounds. The same question comes up often."""
-    if len(goal.free) != 1 or not _is_linear(goal):
+    if len(goal.free) > 1 or not _is_linear(goal):
         return None
     return _linear(goal, tuple(prop for prop in problem.hypotheses if prop.free == goal.free and _is_linear(prop)))
 
