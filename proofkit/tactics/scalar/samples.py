@@ -232,7 +232,7 @@ def _draw(generator: random.Random, bounds: Sequence[tuple[arb, arb, str]], whol
 def _between(generator: random.Random, low: float, high: float) -> float:
     spread = generator.choice((0.5, 0.5, 1.0, 2.0, 4.0))
     if math.isfinite(low) and math.isfinite(high):
-        share = generator.random() ** (2 * spread)
+        share = math.pow(generator.random(), 2 * spread)
         return low + (high - low) * (share if generator.random() < 0.5 else 1 - share)
     distance = math.pow(10, generator.uniform(-spread, spread))
     if math.isfinite(low) or math.isfinite(high):
