@@ -34,7 +34,7 @@ theorem(
 theorem(
     "empirical_minimizer",
     "Empirical risk minimization",
-    about="If every estimate is within $\\gamma$ of the risk, some hypothesis has the least estimate and is nearly best.",
+    about="If every estimate is within $\\gamma$ of the risk, the hypothesis with the least one is nearly best.",
     assume=[r"H \text{ finite}", r"g \in H", r"\forall h \in H: |R(h) - \hat{R}(h)| \le \gamma"],
     claim=r"\exists h \in H: (\hat{R}(h) \le \hat{R}(g) \land R(h) \le R(g) + 2\gamma)",
     proof=[

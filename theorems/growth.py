@@ -9,22 +9,27 @@ SHATTERS = (
     r" \forall B \subset C: \exists f \in \mathcal{F}: \forall z \in C: (f(z) = 1 \iff z \in B)"
 )
 VC_DIMENSION = r"\forall C: ((C \text{ finite} \land \mathrm{Shatters}(\mathcal{F}, C)) \implies |C| \le d)"
-MASK = r"\mathrm{Sh}_n(A, u) \iff \forall B: \exists v \in A: \forall i \in [n]: (u_i = 1 \implies (v_i = 1 \iff i \in B))"
+MASK = (
+    r"\mathrm{Sh}_n(A, u) \iff"
+    r" \forall B: \exists v \in A: \forall i \in [n]: (u_i = 1 \implies (v_i = 1 \iff i \in B))"
+)
 
 theorem(
     "growth_bound",
     "The growth function bounds the Rademacher average",
-    about="On a given sample a class of classifiers is a finite set of sign patterns, to which Massart's lemma applies.",
+    about="On a given sample the class is a finite set of sign patterns, to which Massart's lemma applies.",
     assume=[r"n \in \mathbb{Z}", r"n \ge 1", r"Z_i \text{ iid}", r"\epsilon_i \text{ Rademacher}", *CLASS],
     let=[
-        r"\mathrm{Rad}_n(\mathcal{F}) = \mathbb{E}[\sup_{f \in \mathcal{F}} \frac{1}{n} \sum_{i=1}^n \epsilon_i f(Z_i)]",
+        r"\mathrm{Rad}_n(\mathcal{F})"
+        r" = \mathbb{E}[\sup_{f \in \mathcal{F}} \frac{1}{n} \sum_{i=1}^n \epsilon_i f(Z_i)]",
         GROWTH,
     ],
     claim=r"\mathrm{Rad}_n(\mathcal{F}) \le \sqrt{\frac{2 \log G_{\mathcal{F}}(n)}{n}}",
     proof=[
         let(r"A = \{(f(Z_1), \dots, f(Z_n)) : f \in \mathcal{F}\}"),
         chain(
-            r"\mathrm{Rad}_n(\mathcal{F}) = \mathbb{E}_Z[\mathbb{E}_\epsilon[\sup_{a \in A} \frac{1}{n} \sum_{i=1}^n \epsilon_i a_i]]",
+            r"\mathrm{Rad}_n(\mathcal{F})",
+            r"= \mathbb{E}_Z[\mathbb{E}_\epsilon[\sup_{a \in A} \frac{1}{n} \sum_{i=1}^n \epsilon_i a_i]]",
             step(r"\le \mathbb{E}_Z[\frac{\sqrt{n} \sqrt{2 \log |A|}}{n}]", by="massart"),
             r"\le \frac{\sqrt{n} \sqrt{2 \log G_{\mathcal{F}}(n)}}{n}",
             r"= \sqrt{\frac{2 \log G_{\mathcal{F}}(n)}{n}}",
@@ -57,7 +62,8 @@ lemma(
                     step(r"|A| = \sum_{v \in \{-1, 1\}^{n + 1}} \mathbb{1}[v \in A]", by="sum_subset"),
                     r"= |U| + |W|",
                     step(
-                        r"\le |\{u \in \{0, 1\}^n : \mathrm{Sh}_n(U, u)\}| + |\{u \in \{0, 1\}^n : \mathrm{Sh}_n(W, u)\}|",
+                        r"\le |\{u \in \{0, 1\}^n : \mathrm{Sh}_n(U, u)\}|"
+                        r" + |\{u \in \{0, 1\}^n : \mathrm{Sh}_n(W, u)\}|",
                         why="the induction hypothesis",
                     ),
                     r"\le |\{u \in \{0, 1\}^{n + 1} : \mathrm{Sh}_{n + 1}(A, u)\}|",
@@ -87,7 +93,9 @@ theorem(
             ),
             have(
                 r"\exists f \in \mathcal{F}: \forall z \in C: (f(z) = 1 \iff z \in B)",
-                obtain("g", r"g \in \mathcal{F} \land (\forall i \in I: (g(x_i) = 1 \iff i \in \{j \in I : x_j \in B\}))"),
+                obtain(
+                    "g", r"g \in \mathcal{F} \land (\forall i \in I: (g(x_i) = 1 \iff i \in \{j \in I : x_j \in B\}))"
+                ),
                 witness("g"),
             ),
             chain(r"\sum_{i=1}^n u_i = |I|", step("= |C|", by="sum_reindex"), step(r"\le d", why="$C$ is shattered")),
@@ -112,7 +120,10 @@ theorem(
     proof=[
         let(r"\lambda = \frac{d}{n}"),
         chain(
-            step(r"\sum_{k=0}^d \binom{n}{k} \le \sum_{k=0}^d \binom{n}{k} \frac{\lambda^k}{\lambda^d}", why=r"$\lambda \le 1$"),
+            step(
+                r"\sum_{k=0}^d \binom{n}{k} \le \sum_{k=0}^d \binom{n}{k} \frac{\lambda^k}{\lambda^d}",
+                why=r"$\lambda \le 1$",
+            ),
             r"= \frac{1}{\lambda^d} \sum_{k=0}^d \binom{n}{k} \lambda^k",
             r"\le \frac{1}{\lambda^d} \sum_{k=0}^n \binom{n}{k} \lambda^k",
             r"= \frac{1}{\lambda^d} (1 + \lambda)^n",

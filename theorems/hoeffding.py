@@ -11,6 +11,11 @@ theorem(
     assume=[r"X \text{ random}", r"a \le X \le b"],
     claim=r"\mathbb{E}[e^{s(X - \mathbb{E}[X])}] \le e^{s^2 (b - a)^2 / 8}",
     proof=[
+        have(
+            r"e^{-qu} (1 - q + q e^u) \le e^{u^2 / 8}",
+            assume=r"0 \le q \le 1",
+            why="the logarithm has second derivative at most 1/4",
+        ),
         have(r"a \le \mathbb{E}[X] \le b"),
         cases(
             {
@@ -22,7 +27,7 @@ theorem(
                         r"\mathbb{E}[e^{s(X - \mathbb{E}[X])}] = e^{-ph} \mathbb{E}[e^{Th}]",
                         step(r"\le e^{-ph} \mathbb{E}[1 - T + T e^h]", why="exp is convex"),
                         r"= e^{-ph} (1 - p + p e^h)",
-                        step(r"\le e^{h^2 / 8}", why="its logarithm has second derivative at most 1/4"),
+                        step(r"\le e^{h^2 / 8}", why="the first inequality"),
                     ),
                 ],
             }
@@ -34,7 +39,13 @@ theorem(
     "hoeffding",
     "Hoeffding's inequality",
     about="A sum of bounded independent variables has a Gaussian tail.",
-    assume=[*N, r"X_i \text{ independent}", r"\forall i \in [n]: a_i \le X_i \le b_i", r"\sum_{i=1}^n (b_i - a_i)^2 > 0", r"t \ge 0"],
+    assume=[
+        *N,
+        r"X_i \text{ independent}",
+        r"\forall i \in [n]: a_i \le X_i \le b_i",
+        r"\sum_{i=1}^n (b_i - a_i)^2 > 0",
+        r"t \ge 0",
+    ],
     claim=r"\mathbb{P}(\sum_{i=1}^n (X_i - \mathbb{E}[X_i]) \ge t) \le \exp(-\frac{2t^2}{\sum_{i=1}^n (b_i - a_i)^2})",
     proof=[
         let(r"V = \sum_{i=1}^n (b_i - a_i)^2", r"s = \frac{4t}{V}"),

@@ -54,7 +54,8 @@ theorem(
     about="The expected largest gap between a mean and its estimate is at most twice the Rademacher average."
     " The class may be infinite.",
     assume=[*N, r"Z, Z_i, Z'_i \text{ iid}", SIGNS],
-    let=r"\mathrm{Rad}_n(\mathcal{G}) = \mathbb{E}[\sup_{g \in \mathcal{G}} \frac{1}{n} \sum_{i=1}^n \epsilon_i g(Z_i)]",
+    let=r"\mathrm{Rad}_n(\mathcal{G})"
+    r" = \mathbb{E}[\sup_{g \in \mathcal{G}} \frac{1}{n} \sum_{i=1}^n \epsilon_i g(Z_i)]",
     claim=r"\mathbb{E}[\sup_{g \in \mathcal{G}} (\mathbb{E}[g(Z)] - \frac{1}{n} \sum_{i=1}^n g(Z_i))]"
     r" \le 2 \mathrm{Rad}_n(\mathcal{G})",
     proof=[

@@ -8,7 +8,7 @@ from typing import Literal
 
 from proofkit.notation import Reading, Scope
 from proofkit.terms import App, Bind, Term, Var, app, bind, opened, subterms
-from proofkit.terms.build import TRUE, closure, conjunction, conjuncts, free_variables
+from proofkit.terms.build import TRUE, closure, conjunction, conjuncts, free_variables, linked
 
 # How the tactics use a statement unasked. One with no role is used only where it is named.
 #   simplify   an equation that rewrites its left side to its right in every normal form
@@ -57,7 +57,7 @@ class Statement:
 
     @property
     def statement(self) -> str:
-        return self.reading.scope.latex(conjunction(self.reading.formulas[0]))
+        return self.reading.scope.latex(linked(self.reading.formulas[0]))
 
 
 def stated_premises(reading: Reading) -> list[Term]:

@@ -16,6 +16,7 @@ class Axiom(Statement):
 _REASONS = {
     "sum_linear": "linearity",
     "sum_swap": "exchanging the sums",
+    "sum_monotone": "term by term",
     "sum_reindex": "reindexing",
     "sum_last_entry": "splitting on the last entry",
     "expect_linear": "linearity",
@@ -53,8 +54,8 @@ AXIOMS: Mapping[str, Axiom] = {
     **_family(
         "functions",
         ("exp_add", "The exponential turns sums into products.", "", r"e^{x + y} = e^x e^y"),
-        ("exp_tangent", "It lies above its tangent at 0.", "", r"1 + x \le e^x"),
-        ("exp_log", "The logarithm is its inverse.", "x > 0", r"e^{\log x} = x"),
+        ("exp_tangent", "The exponential lies above its tangent at 0.", "", r"1 + x \le e^x"),
+        ("exp_log", "The logarithm inverts the exponential.", "x > 0", r"e^{\log x} = x"),
         ("power_real", "Powers of a positive number.", "x > 0", r"x^y = e^{y \log x}"),
         ("power_of_zero", "Powers of zero.", "y > 0", "0^y = 0"),
         ("power_step", "Whole powers.", r"n \in \mathbb{Z}; n \ge 0 \lor x \ne 0", r"x^{n + 1} = x^n \cdot x"),
@@ -69,7 +70,7 @@ AXIOMS: Mapping[str, Axiom] = {
         "sums and products",
         ("sum_linear", "A finite sum is linear.", _FINITE,
          r"\sum_{x \in S} (c \cdot f(x) + g(x)) = c \cdot (\sum_{x \in S} f(x)) + \sum_{x \in S} g(x)"),
-        ("sum_monotone", "It is monotone.", rf"{_FINITE}; \forall x \in S: f(x) \le g(x)",
+        ("sum_monotone", "A finite sum is monotone.", rf"{_FINITE}; \forall x \in S: f(x) \le g(x)",
          r"\sum_{x \in S} f(x) \le \sum_{x \in S} g(x)", "backward"),
         ("sum_swap", "Two finite sums commute.", rf"{_FINITE}; T \text{{ finite}}",
          r"\sum_{x \in S} \sum_{y \in T} f(x, y) = \sum_{y \in T} \sum_{x \in S} f(x, y)"),
@@ -91,7 +92,7 @@ AXIOMS: Mapping[str, Axiom] = {
         "suprema",
         ("sup_upper", "The supremum is an upper bound.",
          r"\exists M: \forall x: (p(x) \implies f(x) \le M); p(y)", r"f(y) \le \sup_{x : p(x)} f(x)"),
-        ("sup_least", "It is the least one.",
+        ("sup_least", "The supremum is the least upper bound.",
          r"\exists x: p(x); \forall x: (p(x) \implies f(x) \le M)", r"\sup_{x : p(x)} f(x) \le M"),
         ("finite_maximum", "On a finite set there is a largest value.", rf"{_FINITE}; S \ne \emptyset",
          r"\exists x \in S: \forall y \in S: f(y) \le f(x)"),
@@ -105,7 +106,7 @@ AXIOMS: Mapping[str, Axiom] = {
          rf"{_E}[f(x)] \le {_E}[g(x)]", "backward"),
         ("expect_positive", "A positive variable has a positive mean.", r"\forall x \sim D: 0 < f(x)",
          rf"0 < {_E}[f(x)]", "backward"),
-        ("expect_sum", "It commutes with a finite sum.", _FINITE,
+        ("expect_sum", "Expectation commutes with a finite sum.", _FINITE,
          rf"{_E}[\sum_{{y \in S}} f(x, y)] = \sum_{{y \in S}} {_E}[f(x, y)]"),
         ("fubini", "Expectations over independent variables commute.", "",
          rf"{_E}[\mathbb{{E}}_{{y \sim Q}}[f(x, y)]] = \mathbb{{E}}_{{y \sim Q}}[{_E}[f(x, y)]]"),
@@ -119,10 +120,10 @@ AXIOMS: Mapping[str, Axiom] = {
     **_family(
         "finite sets",
         ("finite_range", "A range of whole numbers is finite.", "", r"\{a, \dots, b\} \text{ finite}", "backward"),
-        ("finite_pair", "So is a set of one or two members.", "", r"\{a, b\} \text{ finite}", "backward"),
-        ("finite_subset", "So is a subset of a finite set.", r"T \text{ finite}; S \subset T", _FINITE, "backward"),
-        ("finite_image", "So is its image.", _FINITE, r"\{f(x) : x \in S\} \text{ finite}", "backward"),
-        ("finite_power", "So are the vectors over it.", rf"{_FINITE}; {_COUNT}", r"S^n \text{ finite}", "backward"),
+        ("finite_pair", "A pair of numbers is finite.", "", r"\{a, b\} \text{ finite}", "backward"),
+        ("finite_subset", "A subset of a finite set is finite.", r"T \text{ finite}; S \subset T", _FINITE, "backward"),
+        ("finite_image", "An image of a finite set is finite.", _FINITE, r"\{f(x) : x \in S\} \text{ finite}", "backward"),
+        ("finite_power", "A power of a finite set is finite.", rf"{_FINITE}; {_COUNT}", r"S^n \text{ finite}", "backward"),
     ),
 }
 
@@ -145,6 +146,7 @@ DEFINITIONS: Mapping[str, Axiom] = _family(
     ("outcome_rademacher", "Outcomes of a sign.", "",
      r"x \in \operatorname{supp}(\mathrm{Rademacher}) \iff x \in \{-1, 1\}", "fact"),
     ("outcome_bernoulli", "Outcomes of a coin.", "",
-     r"x \in \operatorname{supp}(\mathrm{Bernoulli}(p)) \iff x \in \{0, 1\}", "fact"),
+     r"x \in \operatorname{supp}(\mathrm{Bernoulli}(p))"
+     r" \iff (x \in \{0, 1\} \land x \ne 1 - p)", "fact"),
 )
 # fmt: on

@@ -12,7 +12,7 @@ from proofkit.errors import ReadError
 from proofkit.notation import Reading, Scope
 from proofkit.results import Result, Verdict, worst
 from proofkit.tactics.rules import Laws, Rule
-from proofkit.terms.build import conjunction
+from proofkit.terms.build import conjunction, linked
 
 
 def check_claim(
@@ -32,7 +32,7 @@ def check_claim(
     scope, (*earlier, links) = reading.scope, reading.formulas
     setting = _setting(reading, laws).knowing(*(scope.unfold(link) for chain in earlier for link in chain))
     steps = [replace(judge(setting, scope.unfold(link), hints).result, statement=scope.latex(link)) for link in links]
-    return summary(steps, scope.latex(conjunction(links)))
+    return summary(steps, scope.latex(linked(links)))
 
 
 def _setting(reading: Reading, laws: Laws) -> Setting:

@@ -14,7 +14,7 @@ from proofkit.tactics.budget import Budget
 from proofkit.tactics.context import Context, Session
 from proofkit.tactics.rules import Laws, Rule
 from proofkit.tactics.search import quickly, search
-from proofkit.terms import REAL, Bind, Term, subterms
+from proofkit.terms import REAL, App, Bind, Term, subterms
 from proofkit.terms.build import FALSE, TRUE, conjunction
 
 _SIDE_WORK = 800
@@ -74,7 +74,9 @@ def judge(setting: Setting, goal: Term, hints: Sequence[Rule] = (), defined: boo
     if not report.models and (vacuous := _vacuous(setting, goal, context, conditions)):
         return vacuous
     shown = tuple(map(setting.latex, conditions))
-    result = replace(describe(fact, context, goal), conditions=shown, models=report.models)
+    result = replace(
+        describe(fact, context, goal, [rule.name for rule in hints]), conditions=shown, models=report.models
+    )
     if not report.models and BOUNDED in result.regularity:
         reason = "it holds if the suprema exist, but the assumptions may force a class to be infinite"
         return Judgement(Result(Verdict.OPEN, reason))
@@ -96,16 +98,16 @@ def well_defined(context: Context, term: Term) -> tuple[Context, tuple[Term, ...
     for condition in kernel.definedness(term):
         context.session.begin(Budget(_SIDE_WORK))
         if fact := quickly(context, condition) or search(context, condition):
-            context = context if context.lookup(condition) and _is_plain(condition) else context.add(fact)
+            context = context.add(fact) if _informs(condition) else context
         else:
             assumed.append(condition)
             context = context.assume(condition)
     return context, tuple(assumed)
 
 
-def _is_plain(condition: Term) -> bool:
-    """Whether a condition is of no use to the solvers, which would only be slowed by it."""
-    return not condition.free or getattr(condition, "op", "") in ("", "finite")
+def _informs(condition: Term) -> bool:
+    """Whether a proved condition may be of use to the solvers, which the others would only slow."""
+    return bool(condition.free) and isinstance(condition, App) and condition.op != "finite"
 
 
 def contradictory(context: Context) -> bool:
@@ -149,7 +151,7 @@ def _unproved(
     if report.counterexample:
         return _refuted(report)
     tried = first.models + report.models
-    if not tried and (vacuous := _vacuous(setting, goal, setting.context.add(*map(kernel.assume, conditions)), conditions)):
+    if not tried and (vacuous := _vacuous(setting, goal, setting.knowing(*conditions).context, conditions)):
         return vacuous
     reason = f"no proof was found, and no counterexample in {tried} models"
     if unmet:

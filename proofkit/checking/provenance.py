@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from proofkit.axioms import AXIOMS, DEFINITIONS, Axiom, Statement
+from proofkit.axioms import AXIOMS, DEFINITIONS
 from proofkit.errors import InternalError
 from proofkit.kernel import Fact, Source
 from proofkit.results import Result, Verdict
 from proofkit.tactics.context import Context
+from proofkit.tactics.matching import head
 from proofkit.terms import Bind, Term, app, subterms
 
 INTEGRABLE = "Every function is measurable and every expectation exists."
@@ -19,15 +20,17 @@ def names(sources: Iterable[Source], kind: str) -> tuple[str, ...]:
     return tuple(sorted({source.name for source in sources if source.kind == kind}))
 
 
-def describe(fact: Fact, context: Context, goal: Term) -> Result:
-    """The result for a proved goal, with the most advanced rule that the proof cites as its reason."""
+def describe(fact: Fact, context: Context, goal: Term, hinted: Sequence[str] = ()) -> Result:
+    """The result for a proved goal. Its reason is the hint, or the most advanced rule of the goal's own kind."""
     for source in fact.sources:
         table = {"axiom": AXIOMS, "definition": DEFINITIONS}.get(source.kind, {})
         if table and (source.name not in table or table[source.name].prop != source.prop):
             raise InternalError(f"a proof cites `{source.name}`, which is not a listed {source.kind}")
     cited = {source.name for source in fact.sources}
-    used: list[Statement] = [each for name, each in context.laws.statements().items() if name in cited and each.title]
-    used.sort(key=lambda each: not isinstance(each, Axiom))
+    cited = cited.intersection(hinted) or cited
+    used = [each for name, each in context.laws.statements().items() if name in cited and each.title]
+    if head(goal) != "eq" and not hinted:  # equations were needed for the normal form, but do not explain a bound
+        used = [each for each in used if head(each.conclusion) != "eq"]
     return Result(
         Verdict.PROVED,
         reason=used[-1].title if used else "",

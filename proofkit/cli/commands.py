@@ -79,7 +79,7 @@ def build(
     write_texts(texts)
     say(reports.tally([theorem.verdict for theorem in chosen.results.values() if theorem.kind != "law"], "theorem"))
     say(*(f"wrote {path}" for path in texts))
-    raise typer.Exit(chosen.is_refuted)
+    raise typer.Exit(int(chosen.is_refuted))
 
 
 # A claim such as `-x \le 0` looks like an option, so this command has no short options and lets unknown ones through.
@@ -99,7 +99,7 @@ def prove(
         print_json(reports.result_record(result))
     else:
         say(*reports.claim_lines(claim, result))
-    raise typer.Exit(result.verdict is not Verdict.PROVED)
+    raise typer.Exit(int(result.verdict is not Verdict.PROVED))
 
 
 @app.command()
@@ -124,7 +124,9 @@ def check(
     verdicts = {step.result.verdict for step in report.steps if not step.is_skipped}
     if any(problem.is_fatal for problem in report.problems):
         raise typer.Exit(2)
-    raise typer.Exit(Verdict.REFUTED in verdicts or (strict and bool(report.problems or verdicts - {Verdict.PROVED})))
+    raise typer.Exit(
+        int(Verdict.REFUTED in verdicts or (strict and bool(report.problems or verdicts - {Verdict.PROVED})))
+    )
 
 
 @app.command()
@@ -139,7 +141,7 @@ def verify(targets: Targets = None, laws: Laws = False, no_cache: NoCache = Fals
     else:
         shown = [t for t in theorems if laws or chosen.shows(t.name) or t.verdict is not Verdict.PROVED]
         say(*reports.verification_lines(shown, hidden=len(theorems) - len(shown)))
-    raise typer.Exit(any(theorem.verdict is not Verdict.PROVED for theorem in theorems))
+    raise typer.Exit(int(any(theorem.verdict is not Verdict.PROVED for theorem in theorems)))
 
 
 @app.command()
@@ -165,7 +167,7 @@ def render(
         write_texts({output: text})
     else:
         print(text, end="")
-    raise typer.Exit(chosen.is_refuted)
+    raise typer.Exit(int(chosen.is_refuted))
 
 
 @app.command("list")
@@ -206,4 +208,4 @@ def graph(
     else:
         draw = {Drawing.TEXT: graphs.text, Drawing.DOT: graphs.dot, Drawing.MERMAID: graphs.mermaid}[to]
         say(*draw(uses, chosen.results))
-    raise typer.Exit(chosen.is_refuted)
+    raise typer.Exit(int(chosen.is_refuted))

@@ -236,7 +236,14 @@ class Environment:
         laws = {as_variable(outcome.variable.term): outcome.law.term for outcome in self.outcomes}
         used = self.types.variables_used
         companies = {as_variable(outcome.variable.term): outcome.company for outcome in self.outcomes}
-        return replace(self.context, companies=companies, entries=entries, laws=laws, definitions=self.definitions, type_variables=used)
+        return replace(
+            self.context,
+            companies=companies,
+            entries=entries,
+            laws=laws,
+            definitions=self.definitions,
+            type_variables=used,
+        )
 
     def a_set(self) -> Type:
         return set_of(self.unknown())

@@ -223,6 +223,8 @@ def _opened(p: Printer, term: Bind, variable: Var, body: Term) -> Piece:
     match term.kind:
         case "sum" | "prod" | "sup":
             return _big(p, "max" if (term.kind, term.form.style) == ("sup", "max") else term.kind, term, variable, body)
+        case "forall" | "exists" if term.form.style in ("bigcup", "bigcap") and p.piece(body).level >= Level.FACTOR:
+            return _big(p, term.form.style, term, variable, body)
         case "forall" | "exists":
             return _quantified(p, term, variable, body)
         case "expect":

@@ -253,7 +253,7 @@ class Printer:
         if head in self.names.local and head not in self.names.ranged and not looks_like_function(name):
             is_product = isinstance(first, App) and first.op in ("add", "sub", "neg", "mul", "div")
             return max(entry.indices, is_product)
-        return entry.indices
+        return max(entry.indices, uses[0].form.style == "index" and not isinstance(first, Num))
 
     def subscript(self, indices: list[Term]) -> str:
         pieces = [self.piece(index).at(Level.SETS) for index in indices]

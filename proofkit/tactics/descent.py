@@ -12,8 +12,9 @@ from proofkit.kernel import Fact
 from proofkit.tactics.binders import LINEAR, lift
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import chain, detach, function_of, need, operands, schema
-from proofkit.tactics.leaves import at_least_term, members, outer_binders
-from proofkit.tactics.matching import head, replace
+from proofkit.tactics.leaves import outer_binders
+from proofkit.tactics.matching import head
+from proofkit.tactics.moves import Mover
 from proofkit.tactics.normal import normal_form, same
 from proofkit.tactics.polynomial import (
     content,
@@ -68,7 +69,9 @@ def restate(context: Context, fact: Fact, goal: Term) -> Fact | None:
     (a, b), (c, d) = operands(goal), operands(fact.prop)
     sign = _SIGNS[head(goal)]
     equation = same(context, sub(b, a), sub(d, c))
-    return equation and chain(schema(f"b - a = d - c; c {sign} d", f"a {sign} b").at(a=a, b=b, c=c, d=d), equation, fact)
+    return equation and chain(
+        schema(f"b - a = d - c; c {sign} d", f"a {sign} b").at(a=a, b=b, c=c, d=d), equation, fact
+    )
 
 
 def through(context: Context, goal: Term, changed: Term, solve: Solver, equal: bool = False) -> Fact | None:
@@ -103,13 +106,15 @@ def _by_binders(context: Context, goal: Term, solve: Solver) -> Fact | None:
     """Open the binder that has the most inside it: going in loses information, and the others may be needed there."""
     if found := _small_supremum(context, goal):  # this loses nothing, so nothing else need be tried
         return _below_supremum(context, goal, *found, solve)
+    if fact := _above_supremum(context, goal, solve):
+        return fact
     inner = [each for each in outer_binders(goal) if each.kind in LINEAR]  # as in φ(E X), which only a tangent opens
-    listed = sorted(_binders(goal, "sup", "prod", *LINEAR) or inner, key=_nesting)
+    listed = sorted(_binders(goal, "prod", *LINEAR) or inner, key=_nesting)
     binders = {(each.kind, each.domain): each for each in listed}
-    deepest = max(map(_nesting, binders.values()), default=0)
+    deepest = max(map(_nesting, [*listed, *_binders(goal, "sup")]), default=0)
     for binder in sorted(binders.values(), key=_nesting, reverse=True):
         if 0 < _nesting(binder) == deepest or binder.kind != "sum":
-            way = {"sup": _above_supremum, "prod": _inside_product}.get(binder.kind, _inside_linear)
+            way = _inside_product if binder.kind == "prod" else _inside_linear
             with suppress(StuckError):
                 if fact := way(context, goal, binder, solve):
                     return fact
@@ -254,16 +259,9 @@ def _below_supremum(context: Context, goal: Term, supremum: Bind, k: Term, solve
     return chain(rule.at(a=a, b=b, k=k, s=supremum, m=limit), need(side(context, lt(ZERO, k))), least, equation)
 
 
-def _above_supremum(context: Context, goal: Term, _: Bind, solve: Solver) -> Fact | None:
-    """A supremum is at least its term at any member that is at hand."""
-    a, b = operands(goal)
-    difference = expand(sub(b, a))
-    for supremum in _binders(goal, "sup") if head(goal) != "eq" else ():
-        if any(number > 0 and (supremum, 1) in monomial for monomial, number in difference.items()):
-            for value, membership in members(context, supremum):
-                context.remember(kernel.apply(at_least_term(context, supremum, value), membership))
-                if fact := through(context, goal, replace(goal, supremum, open_body(supremum, value)), solve):
-                    return fact
+def _above_supremum(context: Context, goal: Term, solve: Solver) -> Fact | None:
+    """A supremum on the larger side, under whatever binders, is at least its term at any member that is at hand."""
+    for changed, _ in Mover(goal, (), side, unasked=False).changed_goals(context):
+        if fact := through(context, goal, changed, solve):
+            return fact
     return None
-
-

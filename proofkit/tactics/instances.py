@@ -17,8 +17,10 @@ from proofkit.terms import REAL, Bind, Term, Var, open_body, subterms
 from proofkit.terms.build import free_variables, spine
 
 
-def completions(context: Context, match: Match, other: Term, goal: Term) -> Iterator[Match]:
-    """Ways to settle the variables that are left: from the rule's other side in the goal, or from its hypotheses."""
+def completions(context: Context, match: Match, side: int, goal: Term) -> Iterator[Match]:
+    """Ways to settle the variables that are left: from the given side of the rule, or from its hypotheses."""
+    sides = operands(match.rule.conclusion) if head(match.rule.conclusion) in ("le", "eq") else ()
+    other, matched = (sides[side], sides[1 - side]) if sides else (match.rule.conclusion,) * 2
     alike = [term for term in subterms(goal) if not term.loose and head(term) == head(other)]
     match = match.settled(other, alike)
     for premise in match.rule.premises:
@@ -26,13 +28,14 @@ def completions(context: Context, match: Match, other: Term, goal: Term) -> Iter
     for premise in match.rule.premises:
         if match.unknowns(premise):
             _guess_bound(context, match, match.value(premise), frozenset())
-    match = match.settled(other, alike, lenient=True)
+    if (loose := match.settled(other, alike, lenient=True)).complete:
+        yield loose
     left = [variable for variable in match.rule.variables if variable not in match.values]
-    if not left:
-        yield match
-    elif len(left) == 1 and left[0].type == REAL:  # a free parameter, such as Chernoff's s
+    if (
+        len(left) == 1 and left[0].type == REAL and left[0] not in matched.free
+    ):  # a free parameter, such as Chernoff's s
         for value in free_variables(alike or [goal]):
-            if value.type == REAL:
+            if value.type == REAL and value != loose.values.get(left[0]):
                 trial = match.copy()
                 trial.values[left[0]] = value
                 yield trial
@@ -51,9 +54,10 @@ def _guess_bound(context: Context, match: Match, premise: Term, varying: frozens
     elif head(premise) == "le":
         for end in (0, 1):
             (bound, arguments), term = spine(operands(premise)[end]), operands(premise)[1 - end]
-            if isinstance(bound, Var) and bound in unknown and term.free.isdisjoint(unknown):
-                if value := limits(context, term, varying.difference(arguments))[end]:
-                    match.assign(bound, arguments, value)
+            if not isinstance(bound, Var) or bound not in unknown or not term.free.isdisjoint(unknown):
+                continue
+            if value := limits(context, term, varying.difference(arguments))[end]:
+                match.assign(bound, arguments, value)
 
 
 def proved_instance(context: Context, match: Match, check: Solver) -> Fact:

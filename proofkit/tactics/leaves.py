@@ -157,15 +157,15 @@ def _cauchy_schwarz(context: Context, goal: Term) -> Iterator[Fact]:
                     yield establish(context, f"{kind}_{law}", f=f, g=g, **{LINEAR[kind]: domain})
 
 
-def members(context: Context, binder: Bind) -> Iterator[tuple[Term, Fact]]:
-    """The members of the binder's domain that are at hand, or failing those an arbitrary one."""
+def members(context: Context, binder: Bind, arbitrary: bool = False) -> Iterator[tuple[Term, Fact]]:
+    """The members of the binder's domain that are at hand, or failing those perhaps an arbitrary one."""
     stated = (operands(fact.prop)[0] for fact in reversed(context.facts) if head(fact.prop) in ("in", "possible"))
     entered = (outer.variable for outer in context.lineage() if outer.variable is not None)
     values = [value for value in dict.fromkeys([*entered, *stated]) if value.type == binder.variable.type]
     found = [(value, fact) for value in values if (fact := side(context, member(value, binder.domain)))]
     yield from found
     inhabited = bind("exists", binder.variable, binder.domain, TRUE) if _over_set(binder) else None
-    if not found and inhabited and (fact := context.lookup(inhabited)):
+    if arbitrary and not found and inhabited and (fact := context.lookup(inhabited)):
         membership = split(witnessed(fact))[0]
         yield operands(membership.prop)[0], context.remember(membership)
 
@@ -181,4 +181,8 @@ def at_least_term(context: Context, binder: Bind, value: Term) -> Fact:
         rule, values = context.laws["sup_upper"], {"p": domain}
     else:
         rule, values = context.laws["sup_member" if binder.kind == "sup" else "sum_member"], {"S": domain}
-    return detach(rule.at(f=function_of(binder), y=value, **values), len(rule.premises) - 1, lambda premise: side(context, premise))
+    return detach(
+        rule.at(f=function_of(binder), y=value, **values),
+        len(rule.premises) - 1,
+        lambda premise: side(context, premise),
+    )

@@ -26,7 +26,21 @@ from proofkit.terms.constants import constant
 # How each operator's value goes with each argument, where the other arguments are positive. 0: neither way.
 _DIRECTIONS = {"add": (1, 1), "sub": (1, -1), "neg": (-1,), "mul": (1, 1), "div": (1, -1), "pow": (1, 0)}
 _DIRECTIONS |= {"exp": (1,), "log": (1,), "sqrt": (1,), "min": (1, 1), "max": (1, 1)}
-_LANDMARKS = {"sum", "prod", "sup", "expect", "image", "vector", "power", "ite", "exp", "log", "abs", "binom", "factorial"}
+_LANDMARKS = {
+    "sum",
+    "prod",
+    "sup",
+    "expect",
+    "image",
+    "vector",
+    "power",
+    "ite",
+    "exp",
+    "log",
+    "abs",
+    "binom",
+    "factorial",
+}
 
 
 @dataclass(frozen=True)
@@ -70,18 +84,24 @@ class Mover:
             for equation in symmetries(context, term, self.goal):
                 yield _keep_equation(context, equation), True
         if direction < 0 and isinstance(term, Bind) and term.kind == "sup":
-            for value, membership in members(context, term):
+            for value, membership in members(context, term, arbitrary=self.unasked):
                 yield operands(context.remember(chain(at_least_term(context, term, value), membership)).prop)[0], False
         views = [term]
         with suppress(StuckError):
-            views += [operands(context.remember(as_tail(context, term)).prop)[1]] if direction > 0 and self.rules else []
+            views += (
+                [operands(context.remember(as_tail(context, term)).prop)[1]] if direction > 0 and self.rules else []
+            )
         for rule, start in _sides(self.rules, direction):
             pattern = operands(rule.conclusion)[start]
             for view in dict.fromkeys(views) if head(pattern) == head(term) else ():
                 context.spend(0.2)
                 match = Match(rule, lenient=True)
-                if _resembles(rule, pattern, view) and match.extend(pattern, view) and (match.values or view == pattern):
-                    for completed in completions(context, match, operands(rule.conclusion)[1 - start], self.goal):
+                if (
+                    _resembles(rule, pattern, view)
+                    and match.extend(pattern, view)
+                    and (match.values or view == pattern)
+                ):
+                    for completed in completions(context, match, 1 - start, self.goal):
                         with suppress(StuckError):
                             yield self._apply(context, completed, start, term)
 
@@ -124,11 +144,11 @@ def _keep_equation(context: Context, equation: Fact) -> Term:
 
 
 def _resembles(rule: Rule, pattern: Term, term: Term) -> bool:
-    """Whether the term has all the pattern's landmarks. A side such as f(x) or E f(x) has none, and matches anything."""
+    """Whether the term has all the pattern's landmarks. A side such as f(x) or E f(x) would match anything."""
     inner = pattern
     while isinstance(inner, Bind) and inner.kind == "expect":
         inner = inner.body
-    if spine(inner)[0] in rule.variables or not isinstance(inner, App | Bind):
+    if (spine(inner)[0] in rule.variables and not _landmarks(inner)) or not isinstance(inner, App | Bind):
         return False
     return _landmarks(pattern) <= _landmarks(term)
 
@@ -136,5 +156,3 @@ def _resembles(rule: Rule, pattern: Term, term: Term) -> bool:
 @lru_cache(maxsize=4096)
 def _landmarks(term: Term) -> frozenset[str]:
     return frozenset(map(head, subterms(term))) & _LANDMARKS
-
-

@@ -85,7 +85,11 @@ def search(context: Context, goal: Term, hints: Sequence[Rule] = ()) -> Fact | N
 
 
 def _inductive_case(context: Context, goal: Term) -> Fact | None:
-    return Effort(0, 0)(context, goal) or Effort(1, 0, unasked=True)(context, goal) or Effort(1, 1, unasked=True)(context, goal)
+    return (
+        Effort(0, 0)(context, goal)
+        or Effort(1, 0, unasked=True)(context, goal)
+        or Effort(1, 1, unasked=True)(context, goal)
+    )
 
 
 def _schedule(hints: tuple[Rule, ...]) -> Iterator[Effort]:
@@ -176,7 +180,7 @@ def _by_hint(context: Context, goal: Term, effort: Effort) -> Fact | None:
     for rule in (*effort.hints, *_hypotheses(context)):
         match = Match(rule)
         if head(rule.conclusion) == head(goal) and match.extend(rule.conclusion, goal):
-            for completed in completions(context, match, rule.conclusion, goal):
+            for completed in completions(context, match, 1, goal):
                 with suppress(StuckError):
                     if (fact := proved_instance(context, completed, Effort())).prop == goal:
                         return fact
@@ -184,7 +188,9 @@ def _by_hint(context: Context, goal: Term, effort: Effort) -> Fact | None:
 
 
 def _hypotheses(context: Context) -> list[Rule]:
-    return [context.rule(fact) for fact in context.facts if any(head(term) in _NOT_SCALAR for term in subterms(fact.prop))]
+    return [
+        context.rule(fact) for fact in context.facts if any(head(term) in _NOT_SCALAR for term in subterms(fact.prop))
+    ]
 
 
 def _by_moves(context: Context, goal: Term, effort: Effort) -> Fact | None:

@@ -41,4 +41,6 @@ def tilts(context: Context, rest: Term, body: Term, binder: Bind, variable: Var,
 
 def _slope(term: Term, atom: Term) -> Term:
     variable = fresh(Var("m"))
-    return term_of(cancel(expand(substitute(derivative(replace(term, atom, variable), variable).slope, {variable: atom}))))
+    return term_of(
+        cancel(expand(substitute(derivative(replace(term, atom, variable), variable).slope, {variable: atom})))
+    )

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial, reduce
 
 from proofkit.terms.binding import app, bind
-from proofkit.terms.nodes import App, Num, Term, Var
+from proofkit.terms.nodes import App, Form, Num, Term, Var
 
 ZERO, ONE = Num(0), Num(1)
 TRUE, FALSE = App("true"), App("false")
@@ -34,6 +34,11 @@ def spine(term: Term) -> tuple[Term, list[Term]]:
 
 def conjunction(props: Iterable[Term]) -> Term:
     return reduce(partial(app, "and"), list(props) or [TRUE])
+
+
+def linked(links: Iterable[Term]) -> Term:
+    """The conjunction of a chain's links, marked to be printed as a chain."""
+    return reduce(partial(app, "and", form=Form("chain")), links)
 
 
 def disjunction(props: Iterable[Term]) -> Term:

@@ -266,6 +266,6 @@ def _proof(items: Sequence[str | Move]) -> Proof:
     proof = []
     for item in _items(items):
         if not isinstance(item, str | Move):
-            raise UsageError(f"{_place()}: a proof is a list of prose, `chain(...)`, `have(...)` and so on, not {item!r}")
+            raise UsageError(f"{_place()}: a proof lists prose, `chain(...)`, `have(...)` and so on, not {item!r}")
         proof.append(Chain(place=item.place, steps=(item,)) if type(item) is Step else item)
     return tuple(proof)

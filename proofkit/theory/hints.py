@@ -17,7 +17,9 @@ from proofkit.theory.declare import Use
 
 def unknown_name(name: str, known: Collection[str]) -> UsageError:
     close = difflib.get_close_matches(name, known, n=3)
-    remedy = f"did you mean {' or '.join(f'`{each}`' for each in close)}?" if close else "`proofkit list` shows them all"
+    remedy = (
+        f"did you mean {' or '.join(f'`{each}`' for each in close)}?" if close else "`proofkit list` shows them all"
+    )
     return UsageError(f"there is no theorem `{name}`; {remedy}")
 
 

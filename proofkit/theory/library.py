@@ -66,11 +66,15 @@ class Library:
             return shipped().verify_alone(name)
         if name not in self._alone:
             earlier = list(self.theorems.values())[: list(self.theorems).index(name)]
-            self._alone[name] = verify_alone(self.theorems[name], Laws(each for each in earlier if _is_readable(each)), self.statements)
+            self._alone[name] = verify_alone(
+                self.theorems[name], Laws(each for each in earlier if _is_readable(each)), self.statements
+            )
         return self._alone[name]
 
     def _extends_shipped(self) -> bool:
-        return all(ours is theirs for ours, theirs in zip(self.theorems.values(), shipped().theorems.values(), strict=False))
+        return all(
+            ours is theirs for ours, theirs in zip(self.theorems.values(), shipped().theorems.values(), strict=False)
+        )
 
 
 def _is_readable(theorem: Theorem) -> bool:

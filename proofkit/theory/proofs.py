@@ -30,6 +30,7 @@ from proofkit.terms.build import (
     disjunction,
     eq,
     free_variables,
+    linked,
     member,
 )
 from proofkit.theory import declare
@@ -98,14 +99,17 @@ class Runner:
     def check(self, state: State, shown: Term, step: declare.Step, defined: bool = False) -> tuple[Fact, Result]:
         """Judge one step. If it fails it is taken on trust, so that the proof can go on."""
         goal = state.scope.unfold(shown)
-        judgement = judge(state.setting, goal, [resolve(use, self.theorems, state.scope, state.fixed) for use in step.by], defined)
+        hints = [resolve(use, self.theorems, state.scope, state.fixed) for use in step.by]
+        judgement = judge(state.setting, goal, hints, defined)
         result = replace(judgement.result, statement=state.scope.latex(shown))
         if (fact := judgement.fact) is None:
             fact = self._on_trust(state, goal, "")
         for condition in reversed(judgement.conditions):
             fact = cut(fact, self._on_trust(state, condition, ""))
         if result.verdict == Verdict.PROVED and not fact.hyps.isdisjoint(state.doubtful):
-            result = replace(result, verdict=Verdict.CONDITIONAL, reason="it rests on an earlier step that is not proved")
+            result = replace(
+                result, verdict=Verdict.CONDITIONAL, reason="it rests on an earlier step that is not proved"
+            )
         self.steps.append((step.place, result))
         return fact, result
 
@@ -139,7 +143,11 @@ class Runner:
         reading = state.scope.read(assume, (), [text])
         premises, links = stated_premises(reading), reading.formulas[0]
         inner = state.reading(reading.scope, *premises, *map(reading.scope.unfold, links)).assuming(*premises)
-        return inner.aiming(conjunction(links)), links, tuple(each.latex for each in reading.assumptions)
+        unconstrained = [
+            v for v in free_variables(links) if v in inner.fixed - state.fixed.union(*(p.free for p in premises))
+        ]
+        arbitrary = [rf"{reading.scope.latex(v)} \text{{ is arbitrary}}" for v in unconstrained]
+        return inner.aiming(linked(links)), links, (*arbitrary, *(each.latex for each in reading.assumptions))
 
     def _export(self, fact: Fact, inner: State, outer: State) -> Fact:
         for premise in reversed(inner.setting.hypotheses[len(outer.setting.hypotheses) :]):
@@ -158,7 +166,7 @@ class Runner:
         texts = [step.text for step in move.steps]
         for count, step in enumerate(move.steps, 1):  # a text may hold several links, or be a first side alone
             try:
-                inner, links, _ = self._local(state, (), " ".join(texts[:count]))
+                inner, links, arbitrary = self._local(state, (), " ".join(texts[:count]))
             except ReadError as error:
                 if count == 1 < len(texts) and _is_expression(state.scope, step.text):
                     continue
@@ -168,14 +176,15 @@ class Runner:
             raise ProofError(move.place, "a chain needs at least one step")
         checked = [self.check(inner, link, step) for link, step in zip(links, owners, strict=True)]
         self.written += len(links)
-        out.append(_display(inner.scope, links, owners, [result for _, result in checked]))
+        display = _display(inner.scope, links, owners, [result for _, result in checked])
+        out.append(Passage("suppose", arbitrary, (display,), place=move.place) if arbitrary else display)
         facts = _end_to_end([fact for fact, _ in checked])
         return self._then(state, [self._export(fact, inner, state) for fact in facts], rest, since)
 
     @_move.register
     def _have(self, move: declare.Have, state: State, out: list[Block], rest: Rest) -> Fact:
         since = len(self.steps)
-        inner, links, hypotheses = self._local(state, move.assume, move.text)
+        inner, _, hypotheses = self._local(state, move.assume, move.text)
         body: list[Block] = []
         self.written += 1
         if move.proof:
@@ -202,7 +211,9 @@ class Runner:
         name = move.name or latex
         result = Result(Verdict.CONDITIONAL, "it is admitted", latex, admitted=(name,))
         if counterexample := models.search(inner.setting.hypotheses, inner.goal, 2).counterexample:
-            result = replace(result, verdict=Verdict.REFUTED, reason="it is admitted, but false", counterexample=counterexample)
+            result = replace(
+                result, verdict=Verdict.REFUTED, reason="it is admitted, but false", counterexample=counterexample
+            )
         self.steps.append((move.place, result))
         self.written += 1
         out.append(Passage("admit", (latex,), result=result, place=move.place))
@@ -215,7 +226,9 @@ class Runner:
         variable, since = inner.scope.symbol(move.symbol), len(self.steps)
         if inner.fixed - state.fixed != {variable}:
             raise ProofError(move.place, f"`{move.symbol}` must be the one symbol here that is not yet in use")
-        exists, result = self.check(replace(inner, setting=state.setting), bind("exists", variable, None, inner.shown), move)
+        exists, result = self.check(
+            replace(inner, setting=state.setting), bind("exists", variable, None, inner.shown), move
+        )
         self.written += 1
         formulas = (inner.scope.latex(variable), inner.scope.latex(inner.shown))
         out.append(Passage("obtain", formulas, (), result, _why(move, result), move.place))
@@ -238,7 +251,7 @@ class Runner:
     @_move.register
     def _cases(self, move: declare.Cases, state: State, out: list[Block], rest: Rest) -> Fact:
         reading = state.scope.read(formulas=[text for text, _ in move.branches])
-        conditions = [conjunction(links) for links in reading.formulas]
+        conditions = [linked(links) for links in reading.formulas]
         whole = declare.Step(place=move.place, text="", by=(), why="")
         exhaustive, result = self.check(state.reading(reading.scope), disjunction(conditions), whole)
         if result.verdict != Verdict.PROVED:
@@ -281,7 +294,7 @@ class Runner:
     def _conclude(self, move: declare.Conclude, state: State, out: list[Block], rest: Rest | None = None) -> Fact:
         if known := state.setting.context.lookup(state.goal):
             return known
-        fact, result = self.check(state, state.shown, move, defined=True)
+        fact, result = self.check(state, state.shown, move, defined=not any(r.conditions for _, r in self.steps))
         out.append(Passage("conclude", (result.statement,), (), result, _why(move, result), move.place))
         return fact
 

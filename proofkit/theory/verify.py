@@ -13,7 +13,7 @@ from proofkit.errors import InternalError, ReadError
 from proofkit.kernel import Fact
 from proofkit.results import Block, Result, TheoremResult, Verdict, worst
 from proofkit.tactics.rules import Laws
-from proofkit.terms.build import conjunction, free_variables
+from proofkit.terms.build import conjunction, free_variables, linked
 from proofkit.theory.declare import Theorem
 from proofkit.theory.proofs import ProofError, Runner, State
 
@@ -79,7 +79,7 @@ def _start(theorem: Theorem, laws: Laws) -> State:
     scope = theorem.reading.scope
     setting = Setting.blank(laws, scope.latex).assuming(*theorem.premises)
     fixed = frozenset(free_variables([*theorem.premises, theorem.conclusion]))
-    return State(scope, setting, fixed, theorem.conclusion, conjunction(theorem.reading.formulas[0]))
+    return State(scope, setting, fixed, theorem.conclusion, linked(theorem.reading.formulas[0]))
 
 
 def _test(theorem: Theorem, state: State) -> Result:

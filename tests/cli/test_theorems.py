@@ -9,10 +9,10 @@ MINE = r"""from proofkit import admit, chain, step, theorem
 
 print("loading")
 theorem("square", claim=r"2x \le x^2 + 1", proof=[chain(r"2x \le 2x + (x-1)^2", "= x^2 + 1")])
-theorem("double", claim=r"4y \le 4y^2 + 1", proof=[chain(step(r"4y \le 4y^2 + 1", by="square"))])
+theorem("double", claim=r"4y \le 4y^2 + 1", proof=[chain(step(r"2 (2y) \le (2y)^2 + 1", by="square"))])
 """
 WRONG = MINE + r'theorem("wrong", claim=r"x \le x^2", proof=[chain(r"x \le x^2")])'
-LEANING = MINE + r'theorem("leaning", assume="x > 0", claim="f(x) < 2", proof=[admit("f(x) < 1", name="small")])'
+LEANING = MINE + r'theorem("leaning", claim="-e^x < 2", proof=[admit("-e^x < 1", name="small")])'
 
 
 def test_verify_a_library_theorem(run):

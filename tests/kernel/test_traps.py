@@ -33,7 +33,7 @@ def decided(claim, *assumptions):
         "x/x = 1",
         "x/0 = 0",
         "0/x = 0",
-        r"x \cdot (1/x) \le 1",
+        r"x \cdot (1/x) \ge 1",
         r"x^{-1} \cdot x = 1",
         r"0^{-1} = 0",
         r"\sqrt{x} \ge 0",
@@ -150,7 +150,10 @@ def test_a_condition_cannot_pass_for_a_set():
 def test_induction_needs_a_whole_start_and_speaks_of_whole_numbers_only():
     principle = kernel.induction(bind("lambda", n, None, le(ZERO, n)), x).prop
     assert principle.args[0] == app("integer", x)
-    assert principle.args[1].args[1].args[1] == read(r"\forall n: (n \in \mathbb{Z} \implies (x \le n \implies 0 \le n))")[0]
+    assert (
+        principle.args[1].args[1].args[1]
+        == read(r"\forall n: (n \in \mathbb{Z} \implies (x \le n \implies 0 \le n))")[0]
+    )
 
 
 def test_sources_are_inherited_by_every_rule():

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from proofkit import Library
+from proofkit import Library, models
+from proofkit.tactics.budget import Budget
 
 CORE = [
     "markov",
@@ -81,8 +82,8 @@ def test_a_broken_theorem_is_not_proved(name, change):
 @pytest.mark.parametrize("change", ["relation", "constant"])
 @pytest.mark.parametrize("name", CORE)
 def test_the_kernel_rejects_it_without_the_numeric_checker(name, change, monkeypatch):
-    from proofkit import models
-
-    monkeypatch.setattr(models, "search", lambda *_: models.Report(1, None, None))
+    monkeypatch.setattr(models, "search", lambda *_: models.Report(1))
+    monkeypatch.setattr(models, "breaks", lambda *_: False)
+    monkeypatch.setattr(Budget.__init__, "__defaults__", (1200, 15))
     library = Library([*LIBRARY.theorems.values(), replace(variant(name, change), name="broken")])
     assert library.verify_alone("broken").verdict == "tested"

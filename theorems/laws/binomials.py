@@ -100,4 +100,10 @@ law(
     conclude(by=use("finite_subset", T=r"\{-1, 1\}^n")),
     role="backward",
 )
-law("count_patterns", SIGN_VALUED, rf"|{PATTERNS}| \le 2^n", chain(rf"|{PATTERNS}| \le |\{{-1, 1\}}^n| = 2^n"), role="step")
+law(
+    "count_patterns",
+    SIGN_VALUED,
+    rf"|{PATTERNS}| \le 2^n",
+    chain(rf"|{PATTERNS}| \le |\{{-1, 1\}}^n| = 2^n"),
+    role="step",
+)

@@ -55,7 +55,9 @@ law(
     induction(
         "n",
         step=[
-            have(r"\sqrt{\sum_{x \in S} (u(x) + v(x))^2} \le \sqrt{\sum_{x \in S} u(x)^2} + \sqrt{\sum_{x \in S} v(x)^2}"),
+            have(
+                r"\sqrt{\sum_{x \in S} (u(x) + v(x))^2} \le \sqrt{\sum_{x \in S} u(x)^2} + \sqrt{\sum_{x \in S} v(x)^2}"
+            ),
             chain(
                 r"\sqrt{\sum_{x \in S} (\sum_{i=1}^{n + 1} f(i, x))^2}",
                 r"= \sqrt{\sum_{x \in S} ((\sum_{i=1}^n f(i, x)) + f(n + 1, x))^2}",

@@ -25,9 +25,8 @@ def swapped(x: str, y: str, n: str = "n") -> str:
 
 
 law("expect_scale", "", rf"{E}[c \cdot f(x)] = c \cdot {E}[f(x)]")
-law("expect_at_least", r"\forall x \sim D: c \le f(x)", rf"c \le {E}[f(x)]")
+law("expect_at_least", r"\forall x \sim D: c \le f(x)", rf"c \le {E}[f(x)]", role="backward")
 law("expect_at_most", r"\forall x \sim D: f(x) \le c", rf"{E}[f(x)] \le c")
-law("expect_nonnegative", r"\forall x \sim D: 0 \le f(x)", rf"0 \le {E}[f(x)]", role="backward")
 law(
     "jensen_exp",
     "",
@@ -160,7 +159,10 @@ law(
     COUNT,
     rf"{SAMPLE}[{GHOST}[f(x, y)]] = {SAMPLE}[{GHOST}[{SIGNS}[f({swapped('x', 'y')})]]]",
     chain(
-        step(rf"{SAMPLE}[{GHOST}[f(x, y)]] = {SIGNS}[{SAMPLE}[{GHOST}[f({swapped('x', 'y')})]]]", by=use("swap_some", D="D", f="f", n="n")),
+        step(
+            rf"{SAMPLE}[{GHOST}[f(x, y)]] = {SIGNS}[{SAMPLE}[{GHOST}[f({swapped('x', 'y')})]]]",
+            by=use("swap_some", D="D", f="f", n="n"),
+        ),
         rf"= {SAMPLE}[{GHOST}[{SIGNS}[f({swapped('x', 'y')})]]]",
     ),
     title="each point and its ghost can be swapped",

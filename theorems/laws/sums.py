@@ -10,14 +10,14 @@ BY_LENGTH = induction("b", start="a - 1")
 law("exp_negate", "", r"\frac{1}{e^x} = e^{-x}", conclude(by=use("exp_add", x="x", y="-x")))
 law("log_nonnegative", r"1 \le x", r"0 \le \log x", role="backward")
 
-law(
-    "update_same", "i = k", "v[k := z]_i = z", role="simplify"
-)
+law("update_same", "i = k", "v[k := z]_i = z", role="simplify")
 law("update_other", r"i \ne k", "v[k := z]_i = v_i", role="simplify")
 law("update_twice", "", "v[k := y][k := z] = v[k := z]", role="simplify")
 law("vector_inside", [r"n \in \mathbb{Z}", r"i \in [n]"], "((f(j))_{j=1}^n)_i = f(i)", role="simplify")
 law("case_true", "p", r"\begin{cases} x & p \\ y & \text{otherwise} \end{cases} = x", role="simplify")
 law("case_false", r"\neg p", r"\begin{cases} x & p \\ y & \text{otherwise} \end{cases} = y", role="simplify")
+
+law("indicator_not", "", r"\mathbb{1}[\neg p] = 1 - \mathbb{1}[p]", role="simplify")
 
 law("finite_single", "", r"\{a\} \text{ finite}", conclude(by=use("finite_subset", T=r"\{a, a\}")), role="backward")
 law(
@@ -43,7 +43,12 @@ law(
     r"\forall y \in \{g(x) : x \in S\}: p(y)",
     role="backward",
 )
-law("vector_in_power", [r"n \in \mathbb{N}", r"\forall i \in [n]: f(i) \in S"], r"(f(i))_{i=1}^n \in S^n", role="backward")
+law(
+    "vector_in_power",
+    [r"n \in \mathbb{N}", r"\forall i \in [n]: f(i) \in S"],
+    r"(f(i))_{i=1}^n \in S^n",
+    role="backward",
+)
 
 law(
     "sum_zero",

@@ -84,6 +84,13 @@ law(
     title="exp is increasing",
 )
 law(
+    "sup_below_sum",
+    [r"S \text{ finite}", INHABITED, r"\forall x \in S: 0 \le f(x)"],
+    r"\sup_{x \in S} f(x) \le \sum_{x \in S} f(x)",
+    role="step",
+    title="a maximum is at most the sum",
+)
+law(
     "sup_add",
     [INHABITED, BOUNDED, r"\exists M: \forall x \in S: g(x) \le M"],
     r"\sup_{x \in S} (f(x) + g(x)) \le (\sup_{x \in S} f(x)) + \sup_{x \in S} g(x)",

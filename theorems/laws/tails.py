@@ -60,10 +60,20 @@ law(
     [*BOUNDED, MEAN + " = 0", r"0 \le t"],
     rf"\mathbb{{P}}{SAMPLE}(t \le |{TOTAL}|) \le 2 \exp(-\frac{{2t^2}}{{{WIDTH}}})",
     let(rf"B = \exp(-\frac{{2t^2}}{{{WIDTH}}})"),
-    have(rf"\mathbb{{P}}{SAMPLE}(t \le {TOTAL}) \le B", by=use("tail_of_sum", D="D", f="f", n="n", t="t", a="a", b="b")),
+    have(
+        rf"\mathbb{{P}}{SAMPLE}(t \le {TOTAL}) \le B", by=use("tail_of_sum", D="D", f="f", n="n", t="t", a="a", b="b")
+    ),
     have(
         rf"\mathbb{{P}}{SAMPLE}(t \le \sum_{{i=1}}^n (-f_i(x_i))) \le B",
-        by=use("tail_of_sum", D="D", f=r"i \mapsto z \mapsto -f_i(z)", n="n", t="t", a=r"i \mapsto -b_i", b=r"i \mapsto -a_i"),
+        by=use(
+            "tail_of_sum",
+            D="D",
+            f=r"i \mapsto z \mapsto -f_i(z)",
+            n="n",
+            t="t",
+            a=r"i \mapsto -b_i",
+            b=r"i \mapsto -a_i",
+        ),
     ),
     have(
         rf"\mathbb{{P}}{SAMPLE}(t \le |{TOTAL}|) \le \mathbb{{P}}{SAMPLE}(t \le {TOTAL})"
