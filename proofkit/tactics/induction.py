@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import permutations
 
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import chain, cut, need, operands
-from proofkit.tactics.matching import head
+from proofkit.tactics.leaves import outer_binders
+from proofkit.tactics.matching import head, replace
 from proofkit.tactics.polynomial import expand, term_of
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import Solver, side
-from proofkit.terms import Term, Var, app, bind, substitute, subterms
-from proofkit.terms.build import ONE, add, closure, free_variables, le
+from proofkit.terms import Bind, Num, Term, Var, app, bind, open_body, substitute, subterms
+from proofkit.terms.build import ONE, add, call, closure, div, free_variables, le, lt, mul, sub
 
 # Proves the goal with the given value for n, from the given assumptions and the hypotheses that mention nothing moving.
 Case = Callable[[Term, Sequence[Term]], Fact]
@@ -52,9 +54,42 @@ def induct(goal: Term, n: Var, start: Term, general: Sequence[Var], carried: Seq
 def by_induction(context: Context, goal: Term, solve: Solver) -> Fact | None:
     """Try each whole number that counts something in the goal, from each lower bound that is stated for it."""
     for n, start in _candidates(context, goal):
-        with suppress(StuckError):
-            return _attempt(context, goal, n, start, solve)
+        for stronger in dict.fromkeys([*_strengthenings(context, goal, n), goal]):
+            with suppress(StuckError):
+                if stronger == goal:
+                    return _attempt(context, goal, n, start, solve)
+                if context.plausible(stronger) and (link := solve(context.assume(stronger), goal)):
+                    return cut(link, _attempt(context, stronger, n, start, solve))
     return None
+
+
+def _strengthenings(context: Context, goal: Term, n: Var) -> Iterator[Term]:
+    """Statements that may imply the goal and, unlike it, carry themselves from n to n + 1."""
+    for fact in context.facts:  # a symbol that is only known to be beyond something that grows with n
+        for symbol, limit in permutations(operands(fact.prop)) if head(fact.prop) == "le" else ():
+            if isinstance(symbol, Var) and symbol in goal.free and symbol != n and n in limit.free and limit != n:
+                yield substitute(goal, {symbol: limit})
+    small, large = operands(goal) if head(goal) in ("le", "lt") else (goal, goal)
+    for total in outer_binders(small) if small is not large else ():
+        if total.kind == "sum" and total.domain and head(total.domain) == "range" and operands(total.domain)[1] == n:
+            yield from (le(add(small, rest), large) for rest in _remainders(context, total, large, n))
+
+
+def _remainders(context: Context, total: Bind, bound: Term, n: Var) -> Iterator[Term]:
+    """What the terms after the n-th may add up to: a potential that the bound shows at the start, or a known tail."""
+    first = operands(total.domain or n)[0]
+    entries = [t for t in subterms(bound) if head(t) == "apply" and operands(t)[1] == first and not t.loose]
+    potential = {m: c for m, c in expand(bound).items() if any(t in entries for atom, _ in m for t in subterms(atom))}
+    if potential:
+        later = term_of(potential)
+        for entry in entries:
+            later = replace(later, entry, call(operands(entry)[0], add(n, ONE)))
+        yield later
+    elif n not in bound.free:
+        last, following = open_body(total, n), open_body(total, add(n, ONE))
+        yield from (mul(n, last), mul(add(n, ONE), last), last, mul(Num(2), mul(n, last)))
+        if context.plausible(lt(following, last)):
+            yield div(mul(last, following), sub(last, following))
 
 
 def _candidates(context: Context, goal: Term) -> Iterator[tuple[Var, Term]]:

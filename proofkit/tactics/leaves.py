@@ -10,11 +10,11 @@ from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.binders import LINEAR
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import detach, function_of, operands, rewrite, right, split, witnessed
+from proofkit.tactics.derived import detach, equalities, function_of, operands, rewrite, right, split, witnessed
 from proofkit.tactics.ground import Grounding
 from proofkit.tactics.limits import limits
 from proofkit.tactics.matching import head
-from proofkit.tactics.normal import normalize
+from proofkit.tactics.normal import normal_form, normalize
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.scalar import prove_scalar
 from proofkit.tactics.side import establish, is_nonlinear, side
@@ -22,11 +22,12 @@ from proofkit.terms import REAL, Bind, Num, Term, bind, open_body, opened, subte
 from proofkit.terms.build import ONE, TRUE, ZERO, le, lt, member, sub
 
 _ROUNDS = 7
+_COUNTS = ("binom", "factorial")
 
 
 def by_logic(context: Context, goal: Term, hints: Sequence[Rule] = (), thorough: bool = True) -> Fact | None:
     """Logic and linear arithmetic. To be `thorough` is to look inside sums and suprema, and to take more instances."""
-    context = context.derive(*_normal_sides(context, goal))
+    context = context.derive(*_normal_sides(context, goal), *_pascal(context, goal))
     grounding = Grounding(context, goal, lambda atom: _about(context, atom, thorough), hints, 400 if thorough else 80)
     quantified = any(head(t) in ("forall", "exists") for t in subterms(goal))
     grounding.grow()
@@ -54,15 +55,48 @@ def by_scalar(context: Context, goal: Term, effort: int, hints: Sequence[Rule] =
     laws, budget = context.laws, context.session.budget
     if fact := prove_scalar(goal, facts, laws, budget, effort):
         return fact
-    # Try again with the binder terms in normal form, which shows how they are related.
-    binders = {binder for prop in (goal, *(fact.prop for fact in facts)) for binder in outer_binders(prop)}
-    equations: dict[Term, Fact] = {binder: e for binder in binders if right(e := normalize(context, binder)) != binder}
+    # Try again with the unknowns in normal form, which shows how they are related.
+    atoms = dict.fromkeys(atom for prop in (goal, *(fact.prop for fact in facts)) for atom in _opaque_atoms(prop))
+    equations = {atom: equation for atom in atoms if right(equation := _spelled_out(context, atom)) != atom}
     if not equations:
         return None
     normal = rewrite(goal, equations)
     facts = [kernel.apply(rewrite(fact.prop, equations), fact) for fact in facts]
+    counts = dict.fromkeys(a for e in equations.values() for a in _opaque_atoms(right(e)) if head(a) in _COUNTS)
+    facts += [sign for atom in counts for sign in _bounds(context, atom)]
     fact = prove_scalar(right(normal), facts, laws, budget, effort)
     return fact and kernel.apply(kernel.symmetric(normal), fact)
+
+
+def _opaque_atoms(term: Term) -> list[Term]:
+    if isinstance(term, Bind):
+        return list(outer_binders(term))
+    return [term] if head(term) in _COUNTS else [atom for arg in operands(term) for atom in _opaque_atoms(arg)]
+
+
+def _spelled_out(context: Context, atom: Term) -> Fact:
+    """The normal form, with binomial coefficients as factorials where they are not 0."""
+    fact, formulas = normalize(context, atom), {}
+    for term in _opaque_atoms(right(fact)):
+        with suppress(StuckError):
+            if head(term) == "binom":
+                formulas[term] = establish(context, "binomial_formula", n=operands(term)[0], k=operands(term)[1])
+    fact = equalities(fact, rewrite(right(fact), formulas))
+    return equalities(fact, normalize(context, right(fact)))
+
+
+def _pascal(context: Context, goal: Term) -> Iterator[Fact]:
+    """Pascal's rule for each binomial coefficient of the goal that has one from the row above beside it."""
+    if not any(head(term) == "binom" for term in subterms(goal)):
+        return
+    props = [normal_form(context, goal), *(fact.prop for fact in context.facts)]
+    binomials = [term for prop in props for term in _opaque_atoms(prop) if head(term) == "binom"]
+    for n, k in dict.fromkeys(map(operands, binomials)):
+        above = normal_form(context, sub(n, ONE))
+        with suppress(StuckError):
+            if any(operands(other)[0] == above for other in binomials):
+                rule = establish(context, "pascal", n=above, k=k)
+                yield kernel.apply(normalize(context, rule.prop), rule)
 
 
 def outer_binders(term: Term) -> list[Bind]:
@@ -101,8 +135,9 @@ def _about(context: Context, atom: Term, thorough: bool) -> Iterator[Fact]:
 
 def _bounds(context: Context, atom: Term, thorough: bool = True) -> list[Fact]:
     """A binder term's sign, and for a sum or supremum that it is at least each of its terms."""
-    if head(atom) in ("binom", "factorial"):
-        return [sign for low in (ONE, ZERO) if (sign := side(context, le(low, atom)))][:1]
+    if head(atom) in _COUNTS:
+        signs = [sign for low in (ONE, ZERO) if (sign := side(context, le(low, atom)))]
+        return signs[:1]
     if not isinstance(atom, Bind) or atom.type != REAL:
         return []
     context = context.home(atom)

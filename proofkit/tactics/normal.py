@@ -30,6 +30,8 @@ from proofkit.terms import App, Bind, Term, app, open_body, subterms
 from proofkit.terms.build import ZERO, mul, ne
 from proofkit.terms.constants import constant, degree
 
+_MOST_SHIFTS = 8
+
 
 def normalize(context: Context, term: Term) -> Fact:
     """`term = normal form`. A part that resists, such as a quotient that may be undefined, stays as it is."""
@@ -86,12 +88,23 @@ def _finish(context: Context, fact: Fact, rewrites: Iterator[Fact]) -> Fact:
 def _simplifications(context: Context, term: Term) -> Iterator[Fact]:
     if term == app("exp", ZERO):
         yield establish(context, "exp_zero")
+    if head(term) == "factorial":
+        with suppress(StuckError):
+            yield _shifted_factorial(context, operands(term)[0])
     for rule in (*context.rewrites, *context.laws.with_role("simplify")):
         if instance := instance_for(rule, operands(rule.conclusion)[0], term):
             with suppress(StuckError):
                 equation = detach(instance, len(rule.premises), lambda premise: side(context, premise))
                 if kernel.sides(equation)[0] == term:
                     yield equation
+
+
+def _shifted_factorial(context: Context, argument: Term) -> Fact:
+    """One step from (n + c)! towards n!."""
+    shift = expand(argument).get((), 0)
+    if not 0 < abs(shift) <= _MOST_SHIFTS or shift.denominator != 1:
+        raise StuckError
+    return establish(context, "factorial_down" if shift > 0 else "factorial_up", n=argument)
 
 
 def _binder(context: Context, term: Bind) -> Fact:

@@ -36,8 +36,8 @@ def rank(term: Term) -> tuple[object, ...]:
 def is_arithmetic(term: Term) -> bool:
     """Whether the term's head is an operation of the field, so that it is no atom."""
     if isinstance(term, App):
-        whole_power = term.op == "pow" and (degree(term.args[1]) is not None or constant(term) is not None)
-        return whole_power or term.op in ("add", "sub", "mul", "div", "neg")
+        whole_power = term.op == "pow" and degree(term.args[1]) is not None
+        return whole_power or term.op in ("add", "sub", "mul", "div", "neg") or constant(term) is not None
     return isinstance(term, Num)
 
 

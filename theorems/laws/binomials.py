@@ -28,6 +28,43 @@ law(
     induction("n", step=[conclude(by=use("factorial_step", n="n"))]),
     role="backward",
 )
+WHOLE = [r"n \in \mathbb{Z}", r"1 \le n"]
+law("factorial_down", WHOLE, r"n! = n \cdot (n - 1)!", conclude(by=use("factorial_step", n="n - 1")))
+law(
+    "factorial_up",
+    COUNT,
+    r"n! = \frac{(n + 1)!}{n + 1}",
+    conclude(by=use("factorial_step", n="n")),
+)
+law(
+    "binomial_product",
+    [*COUNT, K, r"0 \le k \le n"],
+    r"\binom{n}{k} \cdot k! \cdot (n - k)! = n!",
+    induction(
+        "n",
+        generalizing="k",
+        base=[have("k = 0")],
+        step=[
+            cases(
+                {
+                    "k = 0": [],
+                    "k = n + 1": [have(r"\binom{n}{k - 1} \cdot (k - 1)! \cdot (n - (k - 1))! = n!")],
+                    r"1 \le k \le n": [
+                        have(r"\binom{n}{k - 1} \cdot (k - 1)! \cdot (n - (k - 1))! = n!"),
+                        have(r"\binom{n}{k} \cdot k! \cdot (n - k)! = n!"),
+                        have(r"\binom{n + 1}{k} = \binom{n}{k} + \binom{n}{k - 1}"),
+                    ],
+                }
+            )
+        ],
+    ),
+)
+law(
+    "binomial_formula",
+    [*COUNT, K, r"0 \le k \le n"],
+    r"\binom{n}{k} = \frac{n!}{k! \cdot (n - k)!}",
+    conclude(by=use("binomial_product", n="n", k="k")),
+)
 law(
     "pascal_sum",
     [*COUNT, D, r"0 \le d"],
@@ -51,6 +88,28 @@ law(
                 step(r"= (1 + x) \cdot \sum_{k=0}^n \binom{n}{k} x^k", by="power_step"),
                 step(r"= (1 + x)^{n + 1}", by=use("power_step", x="1 + x", n="n")),
             )
+        ],
+    ),
+    role="step",
+    title="the binomial theorem",
+)
+law(
+    "binomial_theorem_two",
+    COUNT,
+    r"\sum_{k=0}^n \binom{n}{k} x^k y^{n - k} = (x + y)^n",
+    induction(
+        "n",
+        step=[
+            have(r"y^{n + 1 - j} = y \cdot y^{n - j}", assume=r"j \in \{0, \dots, n\}", by=use("power_step", x="y", n="n - j")),
+            chain(
+                step(
+                    r"\sum_{k=0}^{n + 1} \binom{n + 1}{k} x^k y^{n + 1 - k}"
+                    r" = (\sum_{k=0}^n \binom{n}{k} x^k y^{n + 1 - k}) + \sum_{k=0}^n \binom{n}{k} x^{k + 1} y^{n - k}",
+                    by=use("pascal_sum", n="n", d="n + 1", f=r"k \mapsto x^k y^{n + 1 - k}"),
+                ),
+                step(r"= (x + y) \cdot \sum_{k=0}^n \binom{n}{k} x^k y^{n - k}", by="power_step"),
+                step(r"= (x + y)^{n + 1}", by=use("power_step", x="x + y", n="n")),
+            ),
         ],
     ),
     role="step",

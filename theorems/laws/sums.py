@@ -189,6 +189,13 @@ law(
     role="backward",
 )
 law(
+    "product_by_logs",
+    [*SPAN, EACH + "0 < f(i)"],
+    r"\prod_{i=a}^b f(i) = e^{\sum_{i=a}^b \log f(i)}",
+    chain(r"\prod_{i=a}^b f(i) = \prod_{i=a}^b e^{\log f(i)}", r"= e^{\sum_{i=a}^b \log f(i)}"),
+    role="step",
+)
+law(
     "indicator_of_all",
     SPAN,
     r"\mathbb{1}[\forall i \in \{a, \dots, b\}: p(i)] = \prod_{i=a}^b \mathbb{1}[p(i)]",
