@@ -112,6 +112,8 @@ AXIOMS: Mapping[str, Axiom] = {
          rf"{_E}[\mathbb{{E}}_{{y \sim Q}}[f(x, y)]] = \mathbb{{E}}_{{y \sim Q}}[{_E}[f(x, y)]]"),
         ("expect_coordinate", "One coordinate of an independent sample can be integrated first.", r"k \text{ sampled}",
          rf"{_SAMPLE}[f(x)] = {_SAMPLE}[\mathbb{{E}}_{{z \sim D_k}}[f(x[k := z])]]"),
+        ("outcome_entry", "Each outcome of an entry's law occurs in some sample.", r"z \in \operatorname{supp}(D_k)",
+         r"\exists x \sim \bigotimes_i D_i: x_k = z"),
         ("expect_rademacher", "A fair sign.", "",
          r"\mathbb{E}_{x \sim \mathrm{Rademacher}}[f(x)] = \frac{f(1) + f(-1)}{2}", "simplify"),
         ("expect_bernoulli", "A biased coin.", r"0 \le p \le 1",
@@ -122,8 +124,8 @@ AXIOMS: Mapping[str, Axiom] = {
         ("finite_range", "A range of whole numbers is finite.", "", r"\{a, \dots, b\} \text{ finite}", "backward"),
         ("finite_pair", "A pair of numbers is finite.", "", r"\{a, b\} \text{ finite}", "backward"),
         ("finite_subset", "A subset of a finite set is finite.", r"T \text{ finite}; S \subset T", _FINITE, "backward"),
-        ("finite_image", "An image of a finite set is finite.", _FINITE, r"\{f(x) : x \in S\} \text{ finite}", "backward"),
-        ("finite_power", "A power of a finite set is finite.", rf"{_FINITE}; {_COUNT}", r"S^n \text{ finite}", "backward"),
+        ("finite_image", "Finite sets have finite images.", _FINITE, r"\{f(x) : x \in S\} \text{ finite}", "backward"),
+        ("finite_power", "Finite sets have finite powers.", rf"{_FINITE}; {_COUNT}", r"S^n \text{ finite}", "backward"),
     ),
 }
 

@@ -43,7 +43,7 @@ def decide(goal: Term, facts: Sequence[Fact] = (), theory: Theory = "linear", wo
         _local.context = z3.Context()
     context: Any = _local.context
     if theory == "real":  # this solver cannot say which facts it needed, so the result rests on all
-        solver, switches = z3.Tactic("qfnra-nlsat", context).solver(), []
+        solver, switches = _polynomial_tactic(context).solver(), []
         lines += [f"(assert {claim})" for claim in claims]
     else:
         solver, switches = z3.SimpleSolver(ctx=context), [_switch(context, number) for number in range(len(facts))]
@@ -56,6 +56,16 @@ def decide(goal: Term, facts: Sequence[Fact] = (), theory: Theory = "linear", wo
         return conclude(goal, *facts)
     core = {switch.get_id() for switch in solver.unsat_core()}
     return conclude(goal, *counted, *(fact for fact, on in zip(facts, switches, strict=True) if on.get_id() in core))
+
+
+@cache
+def _polynomial_tactic(context: Any) -> Any:
+    """z3's `qfnra-nlsat` less its factoring pass, which can corrupt memory if the work runs out inside it."""
+    import z3
+
+    simplify = z3.With("simplify", elim_and=True, blast_distinct=True, ctx=context)
+    passes = (simplify, "propagate-values", "solve-eqs", "elim-term-ite", simplify, "tseitin-cnf-core", "nlsat")
+    return z3.Then(*passes, ctx=context)
 
 
 @cache

@@ -88,8 +88,11 @@ def _applying(stages: tuple[Callable[[_Opened], Fact | None], ...], it: _Opened)
             yield fact
 
 
-def lift(term: Term, kind: str, domain: Term, variable: Var) -> tuple[list[Term], Polynomial]:
-    """Write a polynomial as one binder plus a rest. Returns the parts of the binder's body, and the rest."""
+def lift(term: Term, kind: str, domain: Term, variable: Var, alone: bool = False) -> tuple[list[Term], Polynomial]:
+    """Write a polynomial as one binder plus a rest. Returns the parts of the binder's body, and the rest.
+
+    With `alone`, a term in which the binder is not the only one of its kind goes to the rest.
+    """
     pieces, rest = [], {}
     for monomial, number in expand(term).items():
         binders = (atom for atom, power in monomial if power == 1 and isinstance(atom, Bind))
@@ -97,7 +100,8 @@ def lift(term: Term, kind: str, domain: Term, variable: Var) -> tuple[list[Term]
         body = None if binder is None else open_body(binder, variable)
         if binder is None and kind == "expect":
             binder, body = _sum_of_expectations(monomial, domain, variable)
-        if binder is None or body is None:
+        others = (t for atom, _ in monomial if alone and atom != binder for t in subterms(atom) if head(t) == kind)
+        if binder is None or body is None or any(others):
             rest[monomial] = number
         else:
             factor = monomial_term(without(monomial, (binder, 1)), number)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class ExhaustedError(Exception):
@@ -12,7 +14,7 @@ class ExhaustedError(Exception):
 class Budget:
     """One unit is about a millisecond of an idle machine. The clock is only a stop behind the count."""
 
-    def __init__(self, units: float = 4000, seconds: float = 15) -> None:
+    def __init__(self, units: float = 6000, seconds: float = 12) -> None:
         self.left = units
         self._deadline = time.monotonic() + seconds
 
@@ -20,3 +22,16 @@ class Budget:
         self.left -= units
         if self.left < 0 or time.monotonic() > self._deadline:
             raise ExhaustedError
+
+    @contextmanager
+    def share(self, units: float) -> Iterator[None]:
+        """Give up on the block once it has spent `units`, so that one way of searching cannot starve the others."""
+        held = max(self.left - units, 0)
+        self.left -= held
+        try:
+            yield
+        except ExhaustedError:
+            pass
+        finally:
+            self.left += held
+        self.spend(0)

@@ -30,7 +30,7 @@ from proofkit.tactics.polynomial import (
 )
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import backward, congruence, establish, ring, side
-from proofkit.tactics.tangents import tilts
+from proofkit.tactics.tangents import tilts, with_multipliers
 from proofkit.terms import REAL, App, Bind, Term, Var, app, bind, open_body, parts
 from proofkit.terms.build import ONE, ZERO, add, div, lt, mul, ne, sub
 
@@ -118,6 +118,18 @@ def _by_binders(context: Context, goal: Term, solve: Solver) -> Fact | None:
             with suppress(StuckError):
                 if fact := way(context, goal, binder, solve):
                     return fact
+    for binder in binders.values() if head(goal) == "le" else ():
+        with suppress(StuckError):
+            if binder.kind in LINEAR and (fact := _with_hypotheses(context, goal, binder, solve)):
+                return fact
+    return None
+
+
+def _with_hypotheses(context: Context, goal: Term, binder: Bind, solve: Solver) -> Fact | None:
+    _, variable = context.enter(binder.variable, binder.domain)
+    for stronger, used in with_multipliers(context, goal, binder, variable):
+        if fact := _inside_linear(context, stronger, binder, solve, final=True):
+            return kernel.decide(goal, [fact, *used], "mixed")
     return None
 
 
@@ -158,16 +170,16 @@ def _binders(goal: Term, *kinds: str) -> list[Bind]:
     return list(dict.fromkeys(atom for atom in atoms if isinstance(atom, Bind) and atom.kind in kinds))
 
 
-def _inside_linear(context: Context, goal: Term, binder: Bind, solve: Solver) -> Fact | None:
+def _inside_linear(context: Context, goal: Term, binder: Bind, solve: Solver, final: bool = False) -> Fact | None:
     """Write each side as one sum or expectation like `binder`, and compare the bodies."""
     kind, domain = binder.kind, binder.domain
     if head(goal) == "lt" or domain is None:
         return None
     inside, variable = context.enter(binder.variable, domain)
-    for bodies, rests, final in _bodies(context, goal, binder, domain, variable):
+    for bodies, rests, tilted in _bodies(context, goal, binder, domain, variable):
         with suppress(StuckError):
-            rest = rests and need(solve(context, app(head(goal), *rests)))
-            pointwise = need((solve.at_leaf if final else solve)(inside, app(head(goal), *bodies)))
+            rest = rests and need((solve.at_leaf if final else solve)(context, app(head(goal), *rests)))
+            pointwise = need((solve.at_leaf if final or tilted else solve)(inside, app(head(goal), *bodies)))
             if head(goal) == "eq":
                 fact = kernel.congruent_under(kind, variable, kernel.reflexive(domain), pointwise)
             else:
@@ -214,17 +226,19 @@ def _bodies(
     bodies, rests = [sum_of(pieces) for pieces, _ in lifted], [term_of(rest) for _, rest in lifted]
     count = ONE if binder.kind == "expect" else normal_form(context, bind("sum", variable, domain, ONE))
     opened = any(pieces for pieces, _ in lifted)
-    if rests[0] == rests[1]:
-        yield from [(bodies, None, False)] * opened
-        return
-    if side(context, ne(count, ZERO)):
+    balanced_outside, spreads = rests[0] == rests[1], side(context, ne(count, ZERO))
+    if opened and balanced_outside:
+        yield bodies, None, False
+    elif opened and spreads:
         shares = [[rest if count == ONE else _share(rest, count)] * (rest != ZERO) for rest in rests]
-        small, large = (sum_of([*pieces, *share]) for (pieces, _), share in zip(lifted, shares, strict=True))
-        yield from [([small, large], None, False)] * opened
-        rest, body = sub(rests[1], rests[0]), sub(bodies[1], bodies[0])
-        for tilt in tilts(context, rest, body, binder, variable, count) if head(goal) == "le" else ():
-            yield [small, add(large, tilt)], None, True
-    yield from [(bodies, rests, False)] * (opened and binder.kind == "sum")
+        yield [sum_of([*pieces, *share]) for (pieces, _), share in zip(lifted, shares, strict=True)], None, False
+    if spreads and head(goal) == "le":
+        pieces, outside = lift(sub(*operands(goal)[::-1]), binder.kind, domain, variable, alone=True)
+        body, rest = sum_of(pieces), term_of(outside)
+        for tilt in tilts(context, rest, body, binder, variable, count):
+            yield [ZERO, sum_of([body, div(rest, count), tilt])], None, True
+    if opened and not balanced_outside and binder.kind == "sum":
+        yield bodies, rests, False
 
 
 def _share(rest: Term, count: Term) -> Term:

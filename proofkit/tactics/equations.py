@@ -1,7 +1,8 @@
-"""Hypotheses such as E[X_i] = μ and Var(X) = σ², turned into rules of the normal form."""
+"""Bring hypotheses about random variables, such as E[X_i] = μ and 0 ≤ X_i ≤ 1, to bear on normal forms."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from proofkit import kernel
@@ -11,24 +12,47 @@ from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import chain, need, operands, right
 from proofkit.tactics.leaves import outer_binders
-from proofkit.tactics.matching import head
+from proofkit.tactics.matching import head, replace
 from proofkit.tactics.normal import normalize
 from proofkit.tactics.polynomial import expand, rank, scale, term_of, total
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.side import ring
-from proofkit.terms import REAL, subterms
+from proofkit.terms import REAL, Var, bind, fresh, subterms
 from proofkit.terms.build import ONE, eq, mul, sub
 
 
 def with_equations(context: Context) -> Context:
     """The context in which each equation about an expectation rewrites the largest one that it mentions."""
     if context.oriented is None:
-        oriented = context
+        oriented = context.add(*(marginal for fact in context.facts for marginal in _marginals(context, fact)))
         for fact in context.facts:
             with suppress(StuckError, KernelError):
                 oriented = oriented.rewriting(_orient(oriented, fact))
         context.oriented = oriented.oriented = oriented
     return context.oriented
+
+
+def _marginals(context: Context, fact: Fact) -> Iterator[Fact]:
+    """What holds surely of one entry of a sample holds for each outcome of that entry's law."""
+    if head(fact.prop) != "forall" or "surely_entry" not in context.laws:
+        return
+    rule, law = context.rule(fact), context.laws["surely_entry"]
+    drawn = [p for p in rule.premises if head(p) == "possible" and head(operands(p)[1]) == "product"]
+    if len(drawn) != 1 or not isinstance(sample := operands(drawn[0])[0], Var) or sample not in rule.variables:
+        return
+    entries = {t for t in subterms(rule.conclusion) if head(t) == "apply" and operands(t)[0] == sample}
+    entry, z = next(iter(entries), sample), fresh(Var("z", sample.type.args[1]))
+    if len(entries) != 1 or entry.loose or sample in (prop := replace(rule.conclusion, entry, z)).free:
+        return
+    product = operands(drawn[0])[1]
+    with suppress(KernelError):
+        surely = kernel.generalize(sample, chain(rule.fact, *map(kernel.assume, rule.premises)), product)
+        marginal = chain(law.at(D=operands(product)[0], k=operands(entry)[1], p=bind("lambda", z, None, prop)), surely)
+        for premise in reversed([premise for premise in rule.premises if premise != drawn[0]]):
+            marginal = kernel.discharge(premise, marginal)
+        for variable in reversed([variable for variable in rule.variables if variable != sample]):
+            marginal = kernel.generalize(variable, marginal)
+        yield marginal
 
 
 def _orient(context: Context, fact: Fact) -> Rule:

@@ -87,7 +87,7 @@ class Grounding:
         self._hinted.update(self._atoms[first:])
 
     def _add_instance(self, universal: Bind, value: Term) -> None:
-        if known := self._context.lookup(universal):
+        if known := self._known.get(universal):
             self._add(kernel.instantiate(known, value))
         else:
             instance = kernel.instantiate(kernel.assume(universal), value)

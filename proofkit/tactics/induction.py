@@ -60,6 +60,11 @@ def by_induction(context: Context, goal: Term, solve: Solver) -> Fact | None:
                     return _attempt(context, goal, n, start, solve)
                 if context.plausible(stronger) and (link := solve(context.assume(stronger), goal)):
                     return cut(link, _attempt(context, stronger, n, start, solve))
+        rows = (operands(term) for term in subterms(goal) if head(term) == "binom")
+        others = [v for v in free_variables([goal]) if v != n and v.type == n.type and side(context, app("integer", v))]
+        with suppress(StuckError):  # Pascal's rule needs the row above at other places too
+            if others and any(n in row.free for row, _ in rows):
+                return _attempt(context, goal, n, start, solve, others)
     return None
 
 
@@ -107,11 +112,11 @@ def _candidates(context: Context, goal: Term) -> Iterator[tuple[Var, Term]]:
             yield from ((n, start) for start in dict.fromkeys(whole))
 
 
-def _attempt(context: Context, goal: Term, n: Var, start: Term, solve: Solver) -> Fact:
+def _attempt(context: Context, goal: Term, n: Var, start: Term, solve: Solver, general: Sequence[Var] = ()) -> Fact:
     counts = counting(n, start)
     stated = [fact.prop for fact in context.facts]
-    carried = [prop for prop in stated if n in prop.free and prop not in counts and not _follows(context, counts, prop)]
-    staying = [prop for prop in stated if n not in prop.free]
+    staying = [prop for prop in stated if prop.free.isdisjoint([n, *general])]
+    carried = [prop for prop in stated if prop not in (*staying, *counts) and not _follows(context, counts, prop)]
     outside = Context(context.session, map(kernel.assume, staying))
 
     def case(value: Term, given: Sequence[Term]) -> Fact:
@@ -123,7 +128,7 @@ def _attempt(context: Context, goal: Term, n: Var, start: Term, solve: Solver) -
             inside = inside.add(fact) if fact.prop != prop else inside
         return need(solve(inside, substitute(goal, {n: value})))
 
-    fact = induct(goal, n, start, (), carried, case)
+    fact = induct(goal, n, start, general, carried, case)
     for prop in (app("integer", start), *counts, *carried, *staying):
         fact = cut(fact, need(side(context, prop))) if prop in fact.hyps else fact
     return fact

@@ -14,7 +14,7 @@ from proofkit.tactics.matching import Match, head
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import Solver
 from proofkit.terms import REAL, Bind, Term, Var, open_body, subterms
-from proofkit.terms.build import free_variables, spine
+from proofkit.terms.build import ONE, free_variables, spine
 
 
 def completions(context: Context, match: Match, side: int, goal: Term) -> Iterator[Match]:
@@ -23,18 +23,17 @@ def completions(context: Context, match: Match, side: int, goal: Term) -> Iterat
     other, matched = (sides[side], sides[1 - side]) if sides else (match.rule.conclusion,) * 2
     alike = [term for term in subterms(goal) if not term.loose and head(term) == head(other)]
     match = match.settled(other, alike)
-    for premise in match.rule.premises:
+    telling = [premise for premise in match.rule.premises if head(premise) not in ("le", "lt") or premise.size > 3]
+    for premise in telling:
         match = match.settled(premise, (fact.prop for fact in context.facts))
-    for premise in match.rule.premises:
+    for premise in telling:
         if match.unknowns(premise):
             _guess_bound(context, match, match.value(premise), frozenset())
     if (loose := match.settled(other, alike, lenient=True)).complete:
         yield loose
     left = [variable for variable in match.rule.variables if variable not in match.values]
-    if (
-        len(left) == 1 and left[0].type == REAL and left[0] not in matched.free
-    ):  # a free parameter, such as Chernoff's s
-        for value in free_variables(alike or [goal]):
+    if len(left) == 1 and left[0].type == REAL:  # a factor 1 that is not written, or a parameter such as Chernoff's s
+        for value in [ONE] if left[0] in matched.free else free_variables(alike or [goal]):
             if value.type == REAL and value != loose.values.get(left[0]):
                 trial = match.copy()
                 trial.values[left[0]] = value

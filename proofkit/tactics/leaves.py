@@ -86,7 +86,7 @@ def _spelled_out(context: Context, atom: Term) -> Fact:
 
 
 def _pascal(context: Context, goal: Term) -> Iterator[Fact]:
-    """Pascal's rule for each binomial coefficient of the goal that has one from the row above beside it."""
+    """Pascal's rule for each binomial coefficient of the goal in a row n + 1, or beside one of the row above."""
     if not any(head(term) == "binom" for term in subterms(goal)):
         return
     props = [normal_form(context, goal), *(fact.prop for fact in context.facts)]
@@ -94,7 +94,7 @@ def _pascal(context: Context, goal: Term) -> Iterator[Fact]:
     for n, k in dict.fromkeys(map(operands, binomials)):
         above = normal_form(context, sub(n, ONE))
         with suppress(StuckError):
-            if any(operands(other)[0] == above for other in binomials):
+            if above.size < n.size or any(operands(other)[0] == above for other in binomials):
                 rule = establish(context, "pascal", n=above, k=k)
                 yield kernel.apply(normalize(context, rule.prop), rule)
 
@@ -177,14 +177,15 @@ def _sure_bounds(context: Context, expectation: Bind, law: Term) -> Iterator[Fac
 
 
 def _cauchy_schwarz(context: Context, goal: Term) -> Iterator[Fact]:
-    """For each two sums or expectations of squares that are at hand, or one and the constant 1."""
+    """For each two of: the constant 1, what is squared in a sum or expectation, and a size that is averaged."""
     props = [goal, *(fact.prop for fact in context.facts if not _has_quantifier(fact.prop))]
     squares: dict[tuple[str, Term], dict[Term, None]] = {}
     for binder in (binder for prop in props for binder in outer_binders(prop) if binder.kind in LINEAR):
         variable, body = opened(binder)
-        if head(body) == "pow" and operands(body)[1] == Num(2) and binder.domain is not None:
+        square = head(body) == "pow" and operands(body)[1] == Num(2)
+        if (square or head(body) in ("abs", "sqrt")) and binder.domain is not None:
             functions = squares.setdefault((binder.kind, binder.domain), {bind("lambda", variable, None, ONE): None})
-            functions[bind("lambda", variable, None, operands(body)[0])] = None
+            functions[bind("lambda", variable, None, operands(body)[0] if square else body)] = None
     for (kind, domain), functions in squares.items():
         for f, g in itertools.combinations(list(functions)[:5], 2):
             for law in ("cauchy_schwarz", "cauchy_schwarz_absolute"):

@@ -11,7 +11,7 @@ from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.tactics.budget import ExhaustedError
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import chain, operands, schema
+from proofkit.tactics.derived import chain, need, operands, rewrite, right, schema
 from proofkit.tactics.descent import balanced, descend, restate, through
 from proofkit.tactics.equations import with_equations
 from proofkit.tactics.induction import by_induction
@@ -21,9 +21,9 @@ from proofkit.tactics.matching import Match, head
 from proofkit.tactics.moves import Mover
 from proofkit.tactics.normal import normalize
 from proofkit.tactics.rules import Rule, StuckError
-from proofkit.tactics.side import backward, introduce, is_compound, side
-from proofkit.terms import REAL, Term, subterms
-from proofkit.terms.build import le, sub
+from proofkit.tactics.side import Solver, backward, introduce, is_compound, side
+from proofkit.terms import REAL, Term, app, subterms
+from proofkit.terms.build import ZERO, eq, le, lt, neg, sub
 from proofkit.terms.constants import constant
 
 _DEEPEST = 24
@@ -77,33 +77,48 @@ def search(context: Context, goal: Term, hints: Sequence[Rule] = ()) -> Fact | N
         context = with_equations(context)
         if settled := [rule for rule in hints if not rule.variables]:
             context = context.add(*(_settle(context, rule) for rule in settled))
-        for effort in _schedule(tuple(hints)):
-            if fact := effort(context, goal):
-                return fact
-        return by_induction(context, goal, _inductive_case)
+        for units, solve in _schedule(tuple(hints)):
+            with context.session.budget.share(units), suppress(StuckError):
+                if fact := solve(context, goal):
+                    return fact
     return None
 
 
-def _inductive_case(context: Context, goal: Term) -> Fact | None:
-    return (
-        Effort(0, 0)(context, goal)
-        or Effort(1, 0, unasked=True)(context, goal)
-        or Effort(1, 1, unasked=True)(context, goal)
-    )
+def _schedule(hints: tuple[Rule, ...]) -> Iterator[tuple[int, Solver]]:
+    """The ways to try, each with the most work that it may take."""
+    if hints:
+        yield 2000, Effort(1, 0, hints)
+    yield 2000, Effort(0, 0, hints)
+    yield 600, Effort(1, 0, hints, unasked=True, deep=False)
+    yield 2600, Effort(0, 1, hints)
+    yield 1500, Effort(1, 0, hints, unasked=True)
+    yield 1000, Effort(2, 0, hints, unasked=True, deep=False)
+    yield 2600, lambda context, goal: by_induction(context, goal, _case)
+    yield 2000, _by_sign
+    if hints:
+        yield 1000, Effort(2, 0, hints)
+    yield 2000, Effort(1, 1, hints, unasked=True)
+    yield 2000, Effort(2, 1, hints, unasked=True)
 
 
-def _schedule(hints: tuple[Rule, ...]) -> Iterator[Effort]:
-    if hints:
-        yield Effort(1, 0, hints)
-    yield Effort(0, 0, hints)
-    yield Effort(1, 0, hints, unasked=True, deep=False)
-    yield Effort(0, 1, hints)
-    yield Effort(1, 0, hints, unasked=True)
-    yield Effort(2, 0, hints, unasked=True, deep=False)
-    if hints:
-        yield Effort(2, 0, hints)
-    yield Effort(1, 1, hints, unasked=True)
-    yield Effort(2, 1, hints, unasked=True)
+def _case(context: Context, goal: Term) -> Fact | None:
+    efforts = (Effort(0, 0), Effort(0, 1), Effort(1, 0, unasked=True))
+    return next(filter(None, (effort(with_equations(context), goal) for effort in efforts)), None)
+
+
+def _by_sign(context: Context, goal: Term) -> Fact | None:
+    """Split on the sign of a number whose size the goal takes outside its binders."""
+    sizes = [operands(t)[0] for t in subterms(goal) if head(t) == "abs" and not t.loose and not outer_binders(t)]
+    if not sizes or not outer_binders(goal):
+        return None
+    size, branches = app("abs", sizes[0]), []
+    for condition, value in ((le(ZERO, sizes[0]), sizes[0]), (lt(sizes[0], ZERO), neg(sizes[0]))):
+        inside = context.assume(condition)
+        plain = rewrite(goal, {size: need(side(inside, eq(size, value)))})
+        if (fact := _case(inside, right(plain))) is None:
+            return None
+        branches.append(kernel.discharge(condition, kernel.apply(kernel.symmetric(plain), fact)))
+    return kernel.decide(goal, branches)
 
 
 def _settle(context: Context, rule: Rule) -> Fact:

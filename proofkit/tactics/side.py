@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import by_witness, conjoin, cut, detach, need, operands, schema
+from proofkit.tactics.derived import by_witness, conjoin, cut, detach, function_of, need, operands, schema
 from proofkit.tactics.ground import Grounding
 from proofkit.tactics.matching import head, instance_for
 from proofkit.tactics.polynomial import rank
@@ -46,6 +46,12 @@ _REDUCTIONS: dict[tuple[str, str], list[tuple[str, str]]] = {
     ("lt", "div"): [("0 < a; 0 < b", "0 < a/b")],
     ("lt", "pow"): [(r"a \ne 0", "0 < a^2")],
     ("lt", "sqrt"): [("0 < a", r"0 < \sqrt{a}")],
+    ("le", "min"): [(r"c \le a; c \le b", r"c \le \min(a, b)")],
+    ("le", "max"): [(r"c \le a", r"c \le \max(a, b)"), (r"c \le b", r"c \le \max(a, b)")],
+    ("ge", "max"): [(r"a \le c; b \le c", r"\max(a, b) \le c")],
+    ("ge", "min"): [(r"a \le c", r"\min(a, b) \le c"), (r"b \le c", r"\min(a, b) \le c")],
+    ("ge", "sqrt"): [(r"0 \le c; 0 \le a; a \le c^2", r"\sqrt{a} \le c")],
+    ("ge", "abs"): [(r"a \le c; -a \le c", r"|a| \le c")],
     ("ne", "mul"): [(r"a \ne 0; b \ne 0", r"ab \ne 0")],
     ("ne", "div"): [(r"a \ne 0; b \ne 0", r"a/b \ne 0")],
     ("ne", "pow"): [(r"a \ne 0", r"a^2 \ne 0")],
@@ -102,9 +108,12 @@ def is_compound(goal: Term) -> bool:
 def introduce(context: Context, goal: Term, solve: Solver) -> Fact | None:
     """Prove a conjunction, an implication or a universal statement from its parts."""
     if isinstance(goal, Bind):
-        if goal.domain is not None and head(goal.domain) == "image" and (fact := backward(context, goal, solve)):
-            return fact
         inside, variable = context.enter(goal.variable, goal.domain)
+        if isinstance(image := goal.domain, Bind) and image.kind == "image" and image.domain:
+            with suppress(StuckError):
+                law = context.laws["all_of_image"].at(S=image.domain, g=function_of(image), p=function_of(goal), y=variable)
+                each = detach(detach(law, 1, partial(solve, context)), 1, inside.lookup)
+                return kernel.generalize(variable, each, image)
         fact = solve(inside, open_body(goal, variable))
         return fact and kernel.generalize(variable, fact, goal.domain)
     first, second = operands(goal)
@@ -175,9 +184,14 @@ def _backward_rules(context: Context, goal: Term) -> Iterator[Rule]:
     match goal:
         case App("not", (App("eq", (term, _)),)):
             yield from _reductions("ne", head(term))
-        case App("le" | "lt", (_, term)):
+        case App("le" | "lt", (small, term)):
+            yield from _reductions("ge", head(small)) if goal.op == "le" and _has_binder(goal) else ()
             yield from _reductions(goal.op, head(term))
     yield from context.laws.with_role("backward")
+
+
+def _has_binder(term: Term) -> bool:
+    return any(isinstance(part, Bind) for part in subterms(term))
 
 
 @cache
@@ -192,6 +206,8 @@ def _from_stronger(context: Context, goal: Term) -> Fact | None:
             rule = schema("0 < a", r"a \ne 0")
         case App("le", (zero, App("exp" | "pow") as term)) if constant(zero) == 0:
             rule = schema("0 < a", r"0 \le a")
+        case App("le" | "lt", (zero, App("binom" | "factorial") as term)) if constant(zero) == 0:
+            rule = schema(r"1 \le a", "0 < a" if goal.op == "lt" else r"0 \le a")
         case _:
             return None
     with suppress(StuckError):

@@ -37,6 +37,12 @@ law(
 )
 
 law(
+    "surely_entry",
+    r"\forall x \sim \bigotimes_i D_i: p(x_k)",
+    r"\forall z \sim D_k: p(z)",
+    have("p(y)", assume=r"y \in \operatorname{supp}(D_k)", by=use("outcome_entry", D="D", k="k", z="y")),
+)
+law(
     "expect_product",
     COUNT,
     rf"{SAMPLE}[\prod_{{i=1}}^n f_i(x_i)] = \prod_{{i=1}}^n \mathbb{{E}}_{{z \sim D_i}}[f_i(z)]",

@@ -37,12 +37,7 @@ law(
     role="backward",
 )
 
-law(
-    "all_of_image",
-    r"\forall x \in S: p(g(x))",
-    r"\forall y \in \{g(x) : x \in S\}: p(y)",
-    role="backward",
-)
+law("all_of_image", r"\forall x \in S: p(g(x))", r"\forall y \in \{g(x) : x \in S\}: p(y)")
 law(
     "vector_in_power",
     [r"n \in \mathbb{N}", r"\forall i \in [n]: f(i) \in S"],

@@ -15,17 +15,16 @@ law(
     role="step",
     title="the union bound",
 )
-law(
-    "tail_of_maximum",
-    FINITE,
-    rf"{P}(t \le \sup_{{y \in S}} f(y, x)) \le \sum_{{y \in S}} {P}(t \le f(y, x))",
-    chain(
-        rf"{P}(t \le \sup_{{y \in S}} f(y, x)) \le {P}(\exists y \in S: t \le f(y, x))",
-        step(rf"\le \sum_{{y \in S}} {P}(t \le f(y, x))", by="union_bound"),
-    ),
-    role="step",
-    title="the union bound",
-)
+for name, sign in (("tail_of_maximum", r"\le"), ("strict_tail_of_maximum", "<")):
+    LARGEST, EACH = rf"{P}(t {sign} \sup_{{y \in S}} f(y, x))", rf"\sum_{{y \in S}} {P}(t {sign} f(y, x))"
+    law(
+        name,
+        FINITE,
+        rf"{LARGEST} \le {EACH}",
+        chain(rf"{LARGEST} \le {P}(\exists y \in S: t {sign} f(y, x))", step(rf"\le {EACH}", by="union_bound")),
+        role="step",
+        title="the union bound",
+    )
 law(
     "tail_by_square",
     "t > 0",
