@@ -18,7 +18,7 @@ from proofkit.tactics.polynomial import expand, rank, scale, term_of, total
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.side import ring
 from proofkit.terms import REAL, Var, bind, fresh, subterms
-from proofkit.terms.build import ONE, eq, mul, sub
+from proofkit.terms.build import ONE, call, eq, mul, sub
 
 
 def with_equations(context: Context) -> Context:
@@ -47,7 +47,10 @@ def _marginals(context: Context, fact: Fact) -> Iterator[Fact]:
     product = operands(drawn[0])[1]
     with suppress(KernelError):
         surely = kernel.generalize(sample, chain(rule.fact, *map(kernel.assume, rule.premises)), product)
-        marginal = chain(law.at(D=operands(product)[0], k=operands(entry)[1], p=bind("lambda", z, None, prop)), surely)
+        laws, index = operands(product)[0], operands(entry)[1]
+        instance = chain(law.at(D=laws, k=index, p=bind("lambda", z, None, prop), z=z), surely)
+        outcome = kernel.assume(operands(instance.prop)[0])
+        marginal = kernel.generalize(z, chain(instance, outcome), call(laws, index))
         for premise in reversed([premise for premise in rule.premises if premise != drawn[0]]):
             marginal = kernel.discharge(premise, marginal)
         for variable in reversed([variable for variable in rule.variables if variable != sample]):

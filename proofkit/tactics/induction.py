@@ -16,7 +16,7 @@ from proofkit.tactics.polynomial import expand, term_of
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import Solver, side
 from proofkit.terms import Bind, Num, Term, Var, app, bind, open_body, substitute, subterms
-from proofkit.terms.build import ONE, add, call, closure, div, free_variables, le, lt, mul, sub
+from proofkit.terms.build import ONE, ZERO, add, call, closure, div, free_variables, le, lt, mul, sub
 
 # Proves the goal with the given value for n, from the given assumptions and the hypotheses that mention nothing moving.
 Case = Callable[[Term, Sequence[Term]], Fact]
@@ -58,7 +58,7 @@ def by_induction(context: Context, goal: Term, solve: Solver) -> Fact | None:
             with suppress(StuckError):
                 if stronger == goal:
                     return _attempt(context, goal, n, start, solve)
-                if context.plausible(stronger) and (link := solve(context.assume(stronger), goal)):
+                if context.plausible(stronger) and (link := _weakening(context, stronger, goal, solve)):
                     return cut(link, _attempt(context, stronger, n, start, solve))
         rows = (operands(term) for term in subterms(goal) if head(term) == "binom")
         others = [v for v in free_variables([goal]) if v != n and v.type == n.type and side(context, app("integer", v))]
@@ -66,6 +66,21 @@ def by_induction(context: Context, goal: Term, solve: Solver) -> Fact | None:
             if others and any(n in row.free for row, _ in rows):
                 return _attempt(context, goal, n, start, solve, others)
     return None
+
+
+def _weakening(context: Context, stronger: Term, goal: Term, solve: Solver) -> Fact | None:
+    """The goal, resting on the stronger statement."""
+    small = operands(stronger)[0]
+    if head(small) == "add" and operands(small)[0] == operands(goal)[0]:
+        return kernel.decide(goal, [kernel.assume(stronger), need(solve(context, le(ZERO, operands(small)[1])))])
+    return solve(context.assume(stronger), goal)
+
+
+def has_recurrence(context: Context) -> bool:
+    """Whether a hypothesis speaks of entry t + 1 of a sequence, for every t."""
+    quantified = (term for fact in context.facts if head(fact.prop) == "forall" for term in subterms(fact.prop))
+    indices = (operands(term)[1] for term in quantified if head(term) == "apply")
+    return any(index.loose and head(index) in ("add", "sub") and operands(index)[1] == ONE for index in indices)
 
 
 def _strengthenings(context: Context, goal: Term, n: Var) -> Iterator[Term]:

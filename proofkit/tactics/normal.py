@@ -27,7 +27,7 @@ from proofkit.tactics.polynomial import (
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import establish, ring, side
 from proofkit.terms import App, Bind, Term, app, open_body, subterms
-from proofkit.terms.build import ZERO, mul, ne
+from proofkit.terms.build import ZERO, le, mul, ne
 from proofkit.terms.constants import constant, degree
 
 _MOST_SHIFTS = 8
@@ -69,7 +69,10 @@ def _normalize(context: Context, term: Term) -> Fact:
         return _arithmetic(context, term)
     if isinstance(term, Bind):
         return _binder(context, term)
-    fact = kernel.congruent(head(term), [normalize(context, arg) for arg in operands(term)])
+    arguments = [normalize(context, arg) for arg in operands(term)]
+    fact = kernel.congruent(head(term), arguments)
+    if head(term) == "sqrt" and right(fact) != term and (sign := side(context, le(ZERO, operands(term)[0]))):
+        context.remember(transport(sign, arguments[0]))  # a sum of squares no longer shows it once it is multiplied out
     if is_arithmetic(right(fact)) or head(right(fact)) != head(term):
         return _continue(context, fact)
     return _finish(context, fact, _simplifications(context, right(fact)))

@@ -14,7 +14,7 @@ from proofkit.tactics.context import Context
 from proofkit.tactics.derived import chain, need, operands, rewrite, right, schema
 from proofkit.tactics.descent import balanced, descend, restate, through
 from proofkit.tactics.equations import with_equations
-from proofkit.tactics.induction import by_induction
+from proofkit.tactics.induction import by_induction, has_recurrence
 from proofkit.tactics.instances import completions, proved_instance
 from proofkit.tactics.leaves import at_least_term, by_logic, by_scalar, outer_binders
 from proofkit.tactics.matching import Match, head
@@ -77,28 +77,34 @@ def search(context: Context, goal: Term, hints: Sequence[Rule] = ()) -> Fact | N
         context = with_equations(context)
         if settled := [rule for rule in hints if not rule.variables]:
             context = context.add(*(_settle(context, rule) for rule in settled))
-        for units, solve in _schedule(tuple(hints)):
+        for units, solve in _schedule(context, tuple(hints)):
             with context.session.budget.share(units), suppress(StuckError):
                 if fact := solve(context, goal):
                     return fact
     return None
 
 
-def _schedule(hints: tuple[Rule, ...]) -> Iterator[tuple[int, Solver]]:
+def _schedule(context: Context, hints: tuple[Rule, ...]) -> Iterator[tuple[int, Solver]]:
     """The ways to try, each with the most work that it may take."""
     if hints:
         yield 2000, Effort(1, 0, hints)
+    if has_recurrence(context):
+        yield 2000, _by_induction
     yield 2000, Effort(0, 0, hints)
     yield 600, Effort(1, 0, hints, unasked=True, deep=False)
     yield 2600, Effort(0, 1, hints)
     yield 1500, Effort(1, 0, hints, unasked=True)
     yield 1000, Effort(2, 0, hints, unasked=True, deep=False)
-    yield 2600, lambda context, goal: by_induction(context, goal, _case)
+    yield 2600, _by_induction
     yield 2000, _by_sign
     if hints:
         yield 1000, Effort(2, 0, hints)
     yield 2000, Effort(1, 1, hints, unasked=True)
     yield 2000, Effort(2, 1, hints, unasked=True)
+
+
+def _by_induction(context: Context, goal: Term) -> Fact | None:
+    return by_induction(context, goal, _case)
 
 
 def _case(context: Context, goal: Term) -> Fact | None:

@@ -111,7 +111,9 @@ def introduce(context: Context, goal: Term, solve: Solver) -> Fact | None:
         inside, variable = context.enter(goal.variable, goal.domain)
         if isinstance(image := goal.domain, Bind) and image.kind == "image" and image.domain:
             with suppress(StuckError):
-                law = context.laws["all_of_image"].at(S=image.domain, g=function_of(image), p=function_of(goal), y=variable)
+                law = context.laws["all_of_image"].at(
+                    S=image.domain, g=function_of(image), p=function_of(goal), y=variable
+                )
                 each = detach(detach(law, 1, partial(solve, context)), 1, inside.lookup)
                 return kernel.generalize(variable, each, image)
         fact = solve(inside, open_body(goal, variable))

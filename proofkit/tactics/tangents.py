@@ -54,7 +54,7 @@ def with_multipliers(context: Context, goal: Term, binder: Bind, variable: Var) 
     count = ONE if binder.kind == "expect" else bind("sum", variable, domain, ONE)
     choices: list[list[tuple[Term, Fact] | None]] = []
     for fact in context.facts:
-        if head(fact.prop) in ("le", "lt", "eq") and operands(fact.prop)[0].type == REAL:
+        if fact.prop in fact.hyps and head(fact.prop) in ("le", "lt", "eq") and operands(fact.prop)[0].type == REAL:
             slack = sub(*operands(fact.prop)[::-1])
             pieces, rest = lift(slack, binder.kind, domain, variable)
             multipliers = [ONE, neg(ONE)] if head(fact.prop) == "eq" else [ONE]

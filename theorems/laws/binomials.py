@@ -100,7 +100,11 @@ law(
     induction(
         "n",
         step=[
-            have(r"y^{n + 1 - j} = y \cdot y^{n - j}", assume=r"j \in \{0, \dots, n\}", by=use("power_step", x="y", n="n - j")),
+            have(
+                r"y^{n + 1 - j} = y \cdot y^{n - j}",
+                assume=r"j \in \{0, \dots, n\}",
+                by=use("power_step", x="y", n="n - j"),
+            ),
             chain(
                 step(
                     r"\sum_{k=0}^{n + 1} \binom{n + 1}{k} x^k y^{n + 1 - k}"

@@ -49,6 +49,13 @@ for kind, total, domain, assume in (
     )
 
 law(
+    "jensen_sqrt",
+    r"\forall x \sim D: 0 \le f(x)",
+    r"\mathbb{E}_{x \sim D}[\sqrt{f(x)}] \le \sqrt{\mathbb{E}_{x \sim D}[f(x)]}",
+    role="step",
+    title="Jensen's inequality",
+)
+law(
     "norm_of_sum",
     [FINITE, r"n \in \mathbb{N}"],
     r"\sqrt{\sum_{x \in S} (\sum_{i=1}^n f(i, x))^2} \le \sum_{i=1}^n \sqrt{\sum_{x \in S} f(i, x)^2}",

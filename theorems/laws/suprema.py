@@ -84,6 +84,12 @@ law(
     title="exp is increasing",
 )
 law(
+    "sup_of_large",
+    [INHABITED, BOUNDED, r"\forall x \in S: c \le f(x)"],
+    r"c \le \sup_{x \in S} f(x)",
+    role="backward",
+)
+law(
     "sup_below_sum",
     [r"S \text{ finite}", INHABITED, r"\forall x \in S: 0 \le f(x)"],
     r"\sup_{x \in S} f(x) \le \sum_{x \in S} f(x)",
