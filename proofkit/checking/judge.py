@@ -58,6 +58,8 @@ def judge(setting: Setting, goal: Term, hints: Sequence[Rule] = (), defined: boo
     report = models.search(setting.hypotheses, goal, 1)
     if report.counterexample:
         return _refuted(report)
+    if not report.models and contradictory(setting.context):
+        return Judgement(Result(Verdict.OPEN, "the assumptions contradict each other"))
     context, conditions = (setting.context, ()) if defined else well_defined(setting.context, goal)
     context.session.begin(Budget())
     context.session.conventions = not _asks_for_a_number(goal)
@@ -129,8 +131,6 @@ def _refuted(report: models.Report) -> Judgement:
 
 def _vacuous(setting: Setting, goal: Term, context: Context, conditions: tuple[Term, ...]) -> Judgement | None:
     """The verdict on a proof that no model bears out, unless that is only because models are hard to find."""
-    if contradictory(setting.context):
-        return Judgement(Result(Verdict.OPEN, "the assumptions contradict each other"))
     if not conditions:
         return None
     needs = setting.latex(conjunction(conditions))

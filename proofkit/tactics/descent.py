@@ -32,7 +32,7 @@ from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import backward, congruence, establish, ring, side
 from proofkit.tactics.tangents import tilts, with_multipliers
 from proofkit.terms import REAL, App, Bind, Term, Var, app, bind, open_body, parts
-from proofkit.terms.build import ONE, ZERO, add, div, lt, mul, ne, sub
+from proofkit.terms.build import ONE, ZERO, add, div, le, lt, mul, ne, sub
 
 _SIGNS = {"le": r"\le", "lt": "<", "eq": "="}
 
@@ -45,15 +45,42 @@ class Solver(Protocol):
 
 
 def descend(context: Context, goal: Term, solve: Solver) -> Fact | None:
-    """Try the goal as it is written and in normal form, first whichever has its sums over fewer domains."""
+    """Try the goal as it is written and in normal form, first whichever is the plainer."""
+    normal = balanced(context, goal)
     with suppress(StuckError, KernelError):
-        if fact := _by_structure(context, goal, solve):
+        if fact := _less_a_hypothesis(context, goal, solve):
             return fact
-    views = dict.fromkeys([goal, balanced(context, goal)])
-    for view in sorted(views, key=lambda each: max(1, len({binder.domain for binder in _binders(each, "sum")}))):
+    with suppress(StuckError, KernelError):
+        if _wrapped(goal) <= _wrapped(normal) and (fact := _by_structure(context, goal, solve)):
+            return fact
+    views = dict.fromkeys([goal, normal])
+    for view in sorted(views, key=lambda v: (_wrapped(v), max(1, len({each.domain for each in _binders(v, "sum")})))):
         if fact := _descend(context, view, solve):
             return fact if view == goal else restate(context, fact, goal)
     return None
+
+
+def _less_a_hypothesis(context: Context, goal: Term, solve: Solver) -> Fact | None:
+    """Take off a multiple of a known inequality, such as an induction hypothesis, if that leaves a shallower goal."""
+    if head(goal) != "le":
+        return None
+    gap = sub(*operands(goal)[::-1])
+    difference = expand(normal_form(context, gap))
+    deepest = max(difference, key=lambda monomial: _nesting(monomial_term(monomial)), default=())
+    for fact in context.facts if _nesting(monomial_term(deepest)) > 1 else ():
+        slack = sub(*operands(fact.prop)[::-1]) if head(fact.prop) == "le" else ZERO
+        known = expand(normal_form(context, slack))
+        if deepest in known and (factor := difference[deepest] / known[deepest]) > 0:
+            rest, k = term_of(total([difference, scale(known, -factor)])), monomial_term((), factor)
+            if _nesting(rest) < _nesting(monomial_term(deepest)) and (proof := solve(context, le(ZERO, rest))):
+                return kernel.decide(goal, [fact, proof, need(same(context, gap, add(rest, mul(k, slack))))])
+    return None
+
+
+def _wrapped(goal: Term) -> bool:
+    """Whether a sum stands under a root, as in the square of a norm."""
+    atoms = (atom for each in operands(goal) for monomial in expand(each) for atom, _ in monomial)
+    return any(head(atom) == "sqrt" and outer_binders(atom) for atom in atoms)
 
 
 def balanced(context: Context, goal: Term) -> Term:
@@ -140,8 +167,9 @@ def _nesting(term: Term) -> int:
 
 def _by_structure(context: Context, goal: Term, solve: Solver) -> Fact | None:
     small, large = operands(goal)
-    if head(goal) != "eq":
-        return backward(context, goal, solve)
+    if head(goal) != "eq":  # the terms of a normal form stand in no meaningful order, so are not paired off
+        unordered = head(large) == "add" and (small == ZERO or normal_form(context, large) == large)
+        return backward(context, goal, side if unordered else solve)
     pairs = zip(operands(small), operands(large), strict=False)
     if is_arithmetic(small) and sum(a != b and not same(context, a, b) for a, b in pairs) > 1:
         return None

@@ -71,7 +71,8 @@ def by_scalar(context: Context, goal: Term, effort: int, hints: Sequence[Rule] =
 def _opaque_atoms(term: Term) -> list[Term]:
     if isinstance(term, Bind):
         return list(outer_binders(term))
-    return [term] if head(term) in _COUNTS else [atom for arg in operands(term) for atom in _opaque_atoms(arg)]
+    is_atom = head(term) in _COUNTS or (head(term) == "apply" and term.type == REAL)
+    return [term] if is_atom else [atom for arg in operands(term) for atom in _opaque_atoms(arg)]
 
 
 def _spelled_out(context: Context, atom: Term) -> Fact:

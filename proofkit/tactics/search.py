@@ -21,8 +21,9 @@ from proofkit.tactics.matching import Match, head
 from proofkit.tactics.moves import Mover
 from proofkit.tactics.normal import normalize
 from proofkit.tactics.rules import Rule, StuckError
+from proofkit.tactics.scalar import prove_scalar
 from proofkit.tactics.side import Solver, backward, introduce, is_compound, side
-from proofkit.terms import REAL, Term, app, subterms
+from proofkit.terms import REAL, Bind, Term, app, subterms
 from proofkit.terms.build import ZERO, eq, le, lt, neg, sub
 from proofkit.terms.constants import constant
 
@@ -74,6 +75,8 @@ def quickly(context: Context, goal: Term) -> Fact | None:
 def search(context: Context, goal: Term, hints: Sequence[Rule] = ()) -> Fact | None:
     """A proof of the goal, or None once all has been tried or the budget is spent."""
     with suppress(ExhaustedError):
+        if not hints and (fact := _by_scalar_alone(context, goal)):
+            return fact
         context = with_equations(context)
         if settled := [rule for rule in hints if not rule.variables]:
             context = context.add(*(_settle(context, rule) for rule in settled))
@@ -81,6 +84,17 @@ def search(context: Context, goal: Term, hints: Sequence[Rule] = ()) -> Fact | N
             with context.session.budget.share(units), suppress(StuckError):
                 if fact := solve(context, goal):
                     return fact
+    return None
+
+
+def _by_scalar_alone(context: Context, goal: Term) -> Fact | None:
+    """Plain algebra and analysis has no use for normal forms or instances, and is much quicker without them."""
+    props = [goal, *(fact.prop for fact in context.facts)]
+    if any(head(term) in _NOT_SCALAR or isinstance(term, Bind) for prop in props for term in subterms(prop)):
+        return None
+    context.failures.update((goal, (), effort) for effort in (0, 1))  # so that `_last_resort` does not ask again
+    with context.session.budget.share(2600), suppress(StuckError):
+        return prove_scalar(goal, context.facts, context.laws, context.session.budget, 1)
     return None
 
 

@@ -6,10 +6,11 @@ import pickle
 import pytest
 
 from proofkit import kernel
+from proofkit.axioms import AXIOMS, sampled_indices
 from proofkit.errors import KernelError, TermError
 from proofkit.kernel import Fact, Source
 from proofkit.notation import Scope
-from proofkit.terms import BOOL, REAL, VECTOR, Bound, Type, Var, app, bind, set_of
+from proofkit.terms import BOOL, REAL, VECTOR, App, Bind, Bound, Type, Var, app, bind, fresh, function, set_of
 from proofkit.terms.build import FALSE, ONE, ZERO, add, call, div, eq, le, lt, member, ne, sub
 
 x, y, n = map(Var, "xyn")
@@ -235,3 +236,36 @@ def test_one_name_at_two_types_is_two_variables():
     vector = Var("x", VECTOR)
     assert kernel.decide(eq(call(vector, ZERO), x)) is None
     assert kernel.decide(eq(Var("x", Type("'t")), Var("y", Type("'t")))) is None
+
+
+def test_premises_that_come_one_by_one_are_not_lost():
+    guess = kernel.assume(eq(ONE, ZERO))
+    assert kernel.congruent("neg", iter([guess])).hyps == guess.hyps
+    assert kernel.decide(FALSE, iter([guess])).hyps == guess.hyps
+
+
+def test_a_variable_named_like_the_next_fresh_one_is_not_captured():
+    foreseen = Var(f"x#{int(fresh(x).name.split('#')[1]) + 1}")
+    _, universal = kernel.sides(kernel.dual(bind("exists", x, None, ne(x, foreseen))))
+    assert foreseen in universal.free
+
+
+def test_an_ill_typed_binder_cannot_change_its_type():
+    g = Var("g", function(REAL, BOOL))
+    odd = Bind("lambda", Var("b", BOOL), None, App("apply", (g, Bound(0, REAL))))
+    assert kernel.sides(kernel.specialize(kernel.reflexive(odd), {g: g}))[0].type == odd.type
+
+
+def test_a_convention_cannot_be_cited():
+    with pytest.raises(KernelError):
+        kernel.cite(Source("bounded", "", FALSE))
+
+
+def test_only_finitely_many_entries_are_taken_to_be_sampled():
+    """Otherwise the St Petersburg game, whose expectation is infinite, would make the axioms contradictory."""
+    assert [premise.op for premise in AXIOMS["expect_coordinate"].premises] == ["sampled"]
+    signs = [r"\epsilon_i \text{ Rademacher}"]
+    texts = [r"P(\forall i \in [n]: \epsilon_i = 1) \le 1", r"P(\forall i: \epsilon_i = 1) \le 1"]
+    finite, infinite = (links[0] for links in Scope().read(signs, (), texts).formulas)
+    assert sampled_indices(finite) == read(r"\forall i \in [n]: i \text{ sampled}")
+    assert sampled_indices(infinite) == []

@@ -1,0 +1,112 @@
+"""`prove`, from text to verdict."""
+
+import doctest
+from pathlib import Path
+
+import pytest
+import sympy
+
+import proofkit
+from proofkit import models, prove
+from proofkit.checking import judge
+from proofkit.errors import InternalError
+from proofkit.theory import check_step
+
+RANDOM = r"X \text{ random}"
+
+
+def test_the_readme_is_right():
+    outcome = doctest.testfile(str(Path(__file__).parents[2] / "README.md"), module_relative=False)
+    assert outcome.attempted
+    assert not outcome.failed
+
+
+def test_a_chain_has_the_verdict_of_its_worst_step():
+    result = prove(r"x - 1 < x \le x^2 < x^2 + 1")
+    assert [str(step.verdict) for step in result.steps] == ["proved", "refuted", "proved"]
+    assert result.verdict == "refuted"
+    assert result.counterexample == result.steps[1].counterexample
+
+
+def test_a_proof_says_what_it_rests_on():
+    result = prove(r"P(X \ge 2) \le E[X]/2", [RANDOM, r"X \ge 0"])
+    assert (result.verdict, result.models > 0) == ("proved", True)
+    assert "expect_monotone" in result.axioms
+    assert any("expectation" in sentence for sentence in result.regularity)
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "conditions"),
+    [
+        (r"e^{\log x} = x", [], ("0 < x",)),
+        (r"\sqrt{x}^2 = x", [], (r"0 \le x",)),
+        (r"\sum_{i=1}^n 0 = 0", [], (r"n \in \mathbb{Z}",)),
+        (r"|A| \ge 0", [r"a \in A"], (r"A \text{ finite}",)),
+    ],
+)
+def test_what_holds_only_where_it_is_defined_is_conditional(claim, assume, conditions):
+    result = prove(claim, assume)
+    assert (result.verdict, result.conditions) == ("conditional", conditions)
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume"),
+    [
+        ("1 = 2", ["x > 1", "x < 0"]),
+        ("x = x", ["x > 1", "x < 0"]),
+        ("1/0 = 1/0", []),
+        (r"\sup_{s > 0} s \ge 1", []),
+        (r"\sup_{s > 0} s = \sup_{s > 0} s", []),
+        (r"\sup_{a \in A} f(a) < c", [r"\forall a \in A: f(a) < c"]),  # true of every finite class
+        (r"\sum_{i=1}^n a_i > 0", [r"n \in \mathbb{N}", "a_i > 0"]),
+        (r"\exists M: \forall y \in S: y \le M", [r"0 \in S", r"\forall x \in S: x + 1 \in S"]),
+        (r"\exists M: \forall y \in S: f(y) \le M", []),
+        (r"1 \le \sup_{y \in S} y", [r"0 \in S", r"\forall x \in S: x + 1 \in S"]),
+        ("E[XY] = E[X] E[Y]", [r"X, Y \text{ random}"]),
+        ("E[XY] = pq", [r"X \sim \mathrm{Bernoulli}(p)", r"Y \sim \mathrm{Bernoulli}(q)", "0 < p < 1", "0 < q < 1"]),
+        ("E[X_1 X_2] = p^2", [r"X_i \sim \mathrm{Bernoulli}(p)", "0 < p < 1"]),
+        ("E[XY] = E[X] E[Y]", [r"X, Z \text{ independent}", r"Y, W \text{ independent}"]),
+        ("p = 1", [r"X \sim \mathrm{Bernoulli}(p)", r"X \le 0"]),
+    ],
+)
+def test_never_proved(claim, assume):
+    assert prove(claim, assume).verdict != "proved"
+
+
+def test_contradictory_assumptions_are_named():
+    result = prove("x = 3", ["x > 1", "x < 0"])
+    assert (result.verdict, result.reason) == ("open", "the assumptions contradict each other")
+
+
+def test_an_unproved_step_says_where_the_search_stopped():
+    result = prove(r"\sum_{i=1}^n \frac{1}{i^2} \cdot a^2 \le \frac{\pi^2}{6} \cdot a^2", [r"n \in \mathbb{N}"])
+    assert result.verdict == "tested"
+    assert result.models > 0
+    assert "the search stopped at" in result.reason
+
+
+@pytest.mark.parametrize("text", ["", r"x \le", r"\frac{1}{", "x + 1", r"\foo \le 1", "\0", "(" * 5000, None, 3])
+def test_any_input_gets_a_result(text):
+    result = prove(text)
+    assert result.verdict == "unread"
+    assert result.reason
+
+
+def test_sympy_relations():
+    x, n = sympy.Symbol("x", real=True), sympy.Symbol("n", integer=True)
+    assert prove(sympy.exp(x) >= 1 + x).verdict == "proved"
+    assert prove(n <= n**2).verdict == "proved"
+    assert prove(x <= x**2).verdict == "refuted"
+    assert prove(x <= x**2, assume=[x >= 1]).verdict == "proved"
+
+
+def test_a_step_of_a_document_is_refuted_only_if_no_context_could_rescue_it():
+    assert check_step(r"x \le x^2", complete=False).verdict == "open"
+    assert check_step(r"3 \le 2", complete=False).verdict == "refuted"
+
+
+def test_a_tactic_that_answers_another_question_is_caught(monkeypatch):
+    monkeypatch.setattr(models, "search", lambda *_: models.Report(1))
+    monkeypatch.setattr(judge, "search", lambda _, goal, *__: proofkit.kernel.assume(goal))
+    with pytest.raises(InternalError):
+        prove("x < x")
