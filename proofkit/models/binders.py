@@ -8,10 +8,12 @@ from functools import partial
 from proofkit.errors import TermError
 from proofkit.models import reals
 from proofkit.models.domains import distinct, equality
+from proofkit.models.enclosed import is_continuous, long_sum
+from proofkit.models.exchange import histograms, sample_indices
 from proofkit.models.instances import Code, Compile, Env, Instances, instances_of, outcomes
 from proofkit.models.reals import Real
 from proofkit.models.truth import Truth, Undecided, Undefined, certain
-from proofkit.models.values import Finite, Generic, Listed, Value
+from proofkit.models.values import MAX_MEMBERS, Finite, Generic, Listed, Range, Value
 from proofkit.terms import BOOL, Bind, Term, Type, parts
 
 __all__ = ["Code", "Env", "compile_binder", "cost", "settled"]
@@ -43,6 +45,11 @@ def compile_binder(term: Bind, compile_: Compile, report: bool) -> Code:
             code = partial(_supremum, instances_of(term, compile_), test, body, work)
         else:
             code = partial(_OVER_DOMAIN[term.kind], term, compile_(term.domain, False), body, work)
+            if term.kind == "expect" and term.variable.type.name == "function":
+                indices = sample_indices(term)
+                if indices is not None:
+                    codes = compile_(indices, False), compile_(term.domain, False)
+                    code = partial(_over_sample, code, *codes, body, work)
     return code if term.loose or report else _remembered(code)
 
 
@@ -66,7 +73,12 @@ def _members(domain: Code, work: int, env: Env) -> Iterable[Value]:
 
 
 def _sum(term: Bind, domain: Code, body: Code, work: int, env: Env) -> Real:
-    return sum([body((*env, x)) for x in _members(domain, work, env)])
+    indices = domain(env)
+    if type(indices) is Range and indices.high - indices.low >= MAX_MEMBERS and is_continuous(term.body):
+        return long_sum(env[0], lambda x: body((*env, x)), indices.low, indices.high, work)
+    members = indices.members()
+    env[0].spend(work * len(members))
+    return sum([body((*env, x)) for x in members])
 
 
 def _product(term: Bind, domain: Code, body: Code, work: int, env: Env) -> Real:
@@ -86,6 +98,23 @@ def _expectation(term: Bind, domain: Code, body: Code, work: int, env: Env) -> R
         model.spend(work)
         value = body((*env, x))  # first: the weight depends on what the body reads
         total = total + value * branching.weight
+    return total
+
+
+def _over_sample(in_full: Code, indices: Code, domain: Code, body: Code, work: int, env: Env) -> Real:
+    """An expectation over a sample whose order does not matter."""
+    try:
+        places, product = indices(env).members(), domain(env)
+        law = product.laws(places[-1]) if len(places) > 2 else None
+    except Undefined:  # the body may never get as far as this
+        law = None
+    if type(law) is not Finite:
+        return in_full(env)
+    product.read(places[-1])
+    total: Real = 0
+    for sample, weight in histograms(env[0], law, places):
+        env[0].spend(work)
+        total = total + body((*env, sample)) * weight
     return total
 
 

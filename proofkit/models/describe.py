@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -11,24 +12,31 @@ from flint import ctx
 from proofkit.models import reals
 from proofkit.models.closed import Closed
 from proofkit.models.domains import is_plain
-from proofkit.models.judge import PRECISION, Judgement, Status
+from proofkit.models.judge import Judgement, Status
 from proofkit.models.model import Model, Table
+from proofkit.models.naming import Names, subscripted
 from proofkit.models.nodes import Outcomes, Polyline
 from proofkit.models.problem import Problem
-from proofkit.models.reals import Real
+from proofkit.models.reals import PRECISION, Real
 from proofkit.models.truth import NoValue
 from proofkit.models.values import Finite, Value
 from proofkit.results import Counterexample
 from proofkit.terms import BOOL, REAL, App, Bind, Term, Type, Var, stem, subterms
 
+_Equations = Iterator[tuple[str, str]]  # a symbol in LaTeX, and its value in plain text
 _LONGEST = 200  # bits of a fraction that is shown in full
+_MOST_DIGITS = 24  # sides that agree further than this are told apart by their difference
 
 
 def number(x: Real, digits: int = 6) -> str:
     value = reals.rational(x)
     if value is not None and value.height_bits() <= (24 if value.q != 1 and digits else _LONGEST):
         return str(value)
-    return "about " + _decimal(x, digits or 15)
+    enclosure = reals.ball(x)
+    if enclosure.rad() * 10**6 > abs(enclosure.mid()) > 0:
+        ends = (enclosure.mid() + side * 1.01 * enclosure.rad() for side in (-1, 1))
+        return "between about " + " and ".join(_decimal(end, 6) for end in ends)
+    return "about " + _decimal(x, digits or 10)
 
 
 def _decimal(x: Real, digits: int) -> str:
@@ -48,11 +56,13 @@ def _sides(claim: Term, judgement: Judgement) -> tuple[str, str]:
     a, b = judgement.comparison.values
     if claim.form.style == "reversed":  # the larger side was written first
         a, b = b, a
-    ctx.prec = 2048
+    ctx.prec = 16384
     try:
         digits = 6
-        while reals.sign(a - b) and _decimal(a, digits) == _decimal(b, digits) and digits < 600:
+        while reals.sign(a - b) and _decimal(a, digits) == _decimal(b, digits):
             digits += 3
+            if digits > _MOST_DIGITS:
+                return number(a), f"{'more' if reals.sign(b - a) == 1 else 'less'} by {number(reals.absolute(b - a))}"
         return number(a, digits), number(b, digits)
     finally:
         ctx.prec = PRECISION
@@ -63,6 +73,7 @@ class _Writer:
         self._model = model
         self._variables = [variable for variable in problem.variables if variable in model.roots]
         self._terms = [part for formula in (*problem.hypotheses, problem.claim) for part in subterms(formula.term)]
+        self._names = Names([*problem.variables, *self._terms])
 
     def values(self) -> dict[str, str]:
         shown: dict[str, str] = {}
@@ -71,18 +82,62 @@ class _Writer:
             if law.name.startswith("@P"):
                 with suppress(NoValue):
                     shown.update(self._random(law, folded))
-        plain = {}
-        for variable in self._variables:
+        plain: dict[str, str] = {}
+        for variable in sorted(self._variables, key=lambda v: (v.type != REAL, v.type.name != "set")):
             if variable not in folded and not variable.name.startswith("@"):
                 with suppress(NoValue):
                     name = stem(variable) if stem(variable) not in plain else variable.name
-                    plain[name] = self._text(self._get(variable), variable.type)
+                    plain.update(self._equations(name, self._get(variable), variable.type, variable))
         return plain | shown
+
+    def _equations(self, name: str, x: Value, type_: Type, owner: Var | None, depth: int = 0) -> _Equations:
+        """What is to be said of one value, with functions taken apart into their entries."""
+        if type_.name == "set" and self._is_class(type_.args[0]):
+            new = [f for f in x.members() if not self._names.is_member(type_.args[0], f)]
+            yield name, "{" + ", ".join(self._names.member(type_.args[0], f) for f in x.members()) + "}"
+            for f in new:
+                yield from self._entries(self._names.member(type_.args[0], f), f, type_.args[0], None, 0)
+        elif self._names.is_member(type_, x):
+            yield name, self._names.member(type_, x)
+        elif type_.name == "function":
+            yield from self._entries(name, x, type_, owner, depth)
+        else:
+            yield name, self._text(x, type_)
+
+    def _is_class(self, member: Type) -> bool:
+        """Vectors are short enough to be listed inside their set, and other functions are not."""
+        return member.name == "function" and (member.args[0] != REAL or self._names.is_called(member))
+
+    def _entries(self, name: str, f: Value, type_: Type, owner: Var | None, depth: int) -> _Equations:
+        domain, result = type_.args
+        if isinstance(f, Polyline):
+            yield f"{name}(x)", _polyline(f)
+            return
+        points = [point for point, _ in _in_order(f)] if isinstance(f, Table) else []
+        called = self._names.calls(owner, depth) if owner else self._names.is_called(type_)
+        in_a_row = result.name != "function" and points == [k + (domain == REAL) for k in range(len(points))]
+        if not points or (in_a_row and domain == REAL and not called and len(points) + depth > 1 and not f.elsewhere):
+            yield name, self._text(f, type_)
+            return
+
+        def label(argument: str) -> str:
+            if not called:
+                return subscripted(name, argument)
+            return f"{name[:-1]}, {argument})" if depth and name.endswith(")") else f"{name}({argument})"
+
+        labels = [label(self._text(point, domain)) for point in points]
+        if in_a_row and domain != REAL and len(points) > 2:
+            yield rf"({labels[0]}, \dots, {labels[-1]})", _tuple([self._text(f(point), result) for point in points])
+        else:
+            for text, point in zip(labels, points, strict=True):
+                yield from self._equations(text, f(point), result, owner, depth + 1)
+        if f.elsewhere:
+            yield label(r"\cdot"), self._text(f.elsewhere.get(), result) + " elsewhere"
 
     def _get(self, variable: Var) -> Value:
         return self._model.root(variable).get()
 
-    def _random(self, hidden: Var, folded: set[Var]) -> Iterator[tuple[str, str]]:
+    def _random(self, hidden: Var, folded: set[Var]) -> _Equations:
         """The laws of the random variables behind a hidden law, and their values if one outcome is singled out."""
         family = hidden.type.name == "function"
         outcome = (hidden.type.args[1] if family else hidden.type).args[0]
@@ -92,7 +147,9 @@ class _Writer:
         laws = self._get(hidden)
         if not owners:
             names = self._drawn_from(hidden) or [name]
-            yield ", ".join(names) if name else "the outcome", self._text(laws, hidden.type)
+            several = len(names) > 1 or names[0].endswith("_i")
+            text = self._text(laws, hidden.type) + ", independently" * several
+            yield ", ".join(names) if name else r"\omega", text
             return
         folded.update(owners)
         drawn = next((v for v in self._variables if v.name == hidden.name.replace("@P", "@w", 1)), None)
@@ -113,9 +170,7 @@ class _Writer:
         binders = (term for term in self._terms if isinstance(term, Bind) and term.domain and law in term.domain.free)
         return list(
             dict.fromkeys(
-                "each " * (b.variable.type != law.type.args[0])
-                + stem(b.variable)
-                + "_i" * (b.variable.type != law.type.args[0])
+                stem(b.variable) + "_i" * (b.variable.type != law.type.args[0])
                 for b in binders
                 if not b.variable.name.startswith("@")
             )
@@ -129,21 +184,20 @@ class _Writer:
         elif isinstance(f, Table):
             for index, node in _in_order(f):
                 if only is None or index == only:
-                    label = self._text(index, type_.args[0])
-                    label = label if len(label) == 1 else f"{{{label}}}"
-                    yield from self._columns(f"{name}_{label}", node.get(), type_.args[1], outcome, None)
+                    label = subscripted(name, self._text(index, type_.args[0]))
+                    yield from self._columns(label, node.get(), type_.args[1], outcome, None)
 
     def _text(self, x: Value, type_: Type) -> str:
         if type_ == REAL:
             return number(x, 0 if type(x) is Closed or reals.rational(x) is not None else 6)
         if is_plain(type_):
-            return str(bool(x)).lower() if type_ == BOOL else f"point {x + 1}"
+            return str(bool(x)).lower() if type_ == BOOL else self._names.point(type_, x)
         if type_.name == "set":
             return "{" + ", ".join(self._text(member, type_.args[0]) for member in x.members()) + "}"
         if isinstance(x, Finite):
             return _chances([self._text(outcome, type_.args[0]) for outcome in x.outcomes], x.weights)
         if isinstance(x, Polyline):
-            return _polyline(x)
+            return f"(x ↦ {_polyline(x)})"
         if isinstance(x, Table | Outcomes):
             return self._table(x, type_)
         if type_.name == "function" and type_.args[0] == REAL:
@@ -160,6 +214,8 @@ class _Writer:
         texts = [self._text(f(point), result) for point in points]
         if domain != REAL or points != list(range(1, len(points) + 1)) or table.elsewhere:
             texts = [f"{self._text(point, domain)} ↦ {text}" for point, text in zip(points, texts, strict=True)]
+        elif len(texts) > 6 and len(set(texts)) == 1:
+            texts = [texts[0], "…", texts[0]]
         if table.elsewhere and table is f:
             texts.append(f"{'otherwise' if texts else 'always'} {self._text(table.elsewhere.get(), result)}")
         return "(" + ("; " if result.name == "law" else ", ").join(texts) + ")" if texts else "anything"
@@ -195,11 +251,14 @@ def _chances(outcomes: Sequence[str], weights: Sequence[Real]) -> str:
     totals: defaultdict[str, Real] = defaultdict(int)
     for outcome, weight in zip(outcomes, weights, strict=True):
         totals[outcome] += weight
-    return ", ".join(f"{outcome} with probability {number(weight, 0)}" for outcome, weight in totals.items())
+    if len(totals) > 2 and len({number(weight, 0) for weight in totals.values()}) == 1:
+        return f"one of {', '.join(totals)}, each with probability 1/{len(totals)}"
+    return " or ".join(f"{outcome} with probability {number(weight, 0)}" for outcome, weight in totals.items())
 
 
 def _polyline(f: Polyline) -> str:
     height, slope, bends = f.pieces()
     hinges = [(bend, f"max(0, x {'-' if t > 0 else '+'} {abs(t)})" if t else "max(0, x)") for t, bend in bends]
     terms = [f"{number(c, 0)} {name}".strip() for c, name in ((height, ""), (slope, "x"), *hinges) if reals.sign(c)]
-    return "(x ↦ " + (" + ".join(terms).replace("+ -", "- ").replace(" 1 ", " ") or "0") + ")"
+    terms = [re.sub(r"^(-?)1 ", r"\1", term) for term in terms]
+    return " + ".join(terms).replace("+ -", "- ") or "0"

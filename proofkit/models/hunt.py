@@ -13,20 +13,21 @@ from flint import ctx, fmpq
 from proofkit.errors import UsageError
 from proofkit.models import moves, solving
 from proofkit.models.describe import describe
-from proofkit.models.judge import EXACT, FINEST, PRECISION, QUICK, Judgement, Status, judge
+from proofkit.models.judge import EXACT, FINE, FINEST, QUICK, Judgement, Status, judge
 from proofkit.models.model import Cell, Model
 from proofkit.models.problem import Problem
-from proofkit.models.reals import Real
+from proofkit.models.reals import PRECISION, Real
 from proofkit.models.repair import Mender
 from proofkit.models.sampling import Sampler
 from proofkit.models.truth import Exhausted, NoValue
 from proofkit.results import Counterexample
-from proofkit.terms import Term
+from proofkit.terms import REAL, Term
 
-BUDGETS = (5_000, 60_000, 2_500_000)  # work for each effort; a unit is about one operator evaluated
+BUDGETS = (5_000, 60_000, 4_000_000)  # work for each effort; a unit is about one operator evaluated
 _MOST_PER_MODEL = 150_000
+_REGULAR_FUEL = (*[6_000] * 12, *[25_000] * 4, _MOST_PER_MODEL)  # most are cheap or of no use
 _SHRINKING = 250_000
-_SIZES = (2, 2, 3, 3, 4, 5, 6, 8, 12, 20, 40, 150, 1000)
+_SIZES = (2, 2, 3, 3, 4, 5, 6, 8, 12, 20, 40, 150, 1000, 10**7, 10**12)
 _ROUND = 12  # models drawn between two walks
 
 
@@ -40,6 +41,8 @@ class Report:
 class _Draw(NamedTuple):
     model: Model
     sampler: Sampler
+    regular: bool
+    fuel: int  # for one judgement while searching, if it is to be less than usual
 
 
 def search(hypotheses: Sequence[Term], claim: Term, effort: int = 1) -> Report:
@@ -50,7 +53,11 @@ def search(hypotheses: Sequence[Term], claim: Term, effort: int = 1) -> Report:
     if effort not in range(len(BUDGETS)):
         raise UsageError(f"the effort must be 0, 1 or 2, not {effort!r}")
     with ctx.workprec(PRECISION):
-        return _Hunt(Problem(hypotheses, claim), BUDGETS[effort]).run()
+        report = _Hunt(Problem(hypotheses, claim), BUDGETS[effort]).run()
+        if effort < 2 or report.counterexample or not (solved := Problem(hypotheses, claim, roots=True)).has_roots:
+            return report
+        more = _Hunt(solved, BUDGETS[2] // 5).run()
+        return Report(report.models + more.models, more.counterexample, report.undefined or more.undefined)
 
 
 def breaks(hypotheses: Sequence[Term], claim: Term) -> bool:
@@ -67,23 +74,37 @@ class _Hunt:
         self._ceiling = len(_SIZES)  # sizes from here on have proved too costly
         self._next_walk = budget - BUDGETS[1] // 4
         self._ties = 0  # work spent on finer arithmetic
+        self._scalar = all(variable.type == REAL for variable in problem.variables)
+        self._depth = FINE  # the finest arithmetic that is in use
+        self._regular = 0  # work spent on regular models
         self._found: dict[Status, Counterexample] = {}
 
     def run(self) -> Report:
         if not self._problem.variables and self._budget > BUDGETS[0]:
             self._left = min(self._left, _MOST_PER_MODEL)
         while self._going():
-            relative = self._random.random() < 0.6
-            best, start = math.inf, None
-            for _ in range(_ROUND):
-                draw, judgement = self._draw() if self._going() else (None, None)
-                if judgement and (margin := moves.margin(judgement.comparison, relative)) < best:
+            regular = self._wants_regular()
+            relative = self._random.random() < 0.6 or regular
+            best, start, before = math.inf, None, self._left
+            for _ in range(_ROUND // 4 if regular else _ROUND):
+                draw, judgement = self._draw(regular) if self._going() else (None, None)
+                if judgement and (margin := moves.margin(judgement.comparison, relative, regular)) < best:
                     best, start = margin, draw
-            if start and self._going() and self._left <= self._next_walk:
-                before = self._left
+            if start and self._going() and (regular or self._left <= self._next_walk):
+                drawn = self._left
                 self._walk(start, best, relative)
-                self._next_walk = self._left - (before - self._left)  # drawing gets as much work as walking
+                if not regular:
+                    self._next_walk = self._left - (drawn - self._left)  # drawing gets as much work as walking
+            if regular:
+                self._regular += before - self._left
+                self._next_walk -= before - self._left
         return Report(self._models, self._found.get(Status.FALSE), self._found.get(Status.UNDEFINED))
+
+    def _wants_regular(self) -> bool:
+        """A hunt gives half of its work to regular models, once small ones have had their turn."""
+        if self._budget < BUDGETS[2] or self._scalar:
+            return False
+        return 2 * self._regular < self._budget - self._left - BUDGETS[1]
 
     def _going(self) -> bool:
         if Status.FALSE in self._found:
@@ -91,16 +112,18 @@ class _Hunt:
         # Having no model at all is taken as a sign of contradictory hypotheses, so it is worth more work.
         return self._left > (0 if self._models else -min(4 * self._budget, BUDGETS[1] * 4))
 
-    def _draw(self) -> tuple[_Draw, Judgement | None]:
+    def _draw(self, regular: bool) -> tuple[_Draw, Judgement | None]:
         problem, random = self._problem, self._random
         self._drawn += 1
         grown = min(self._ceiling, 1 + self._drawn // 4)
         level = random.randrange(grown if random.random() < 0.3 else min(grown, 6))
-        sampler = Sampler(random, _SIZES[level], problem.numerals, tame=self._drawn < 4)
-        draw = _Draw(problem.model(sampler), sampler)
-        mender = Mender(draw.model, random, sampler, tight=random.random() < 0.4)
-        judgement = self._judge(draw.model, QUICK, mender)
-        if draw.model.fuel < 0:
+        tame = self._drawn < 4 or (regular and random.random() < 0.7)
+        sampler = Sampler(random, _SIZES[level], problem.numerals, tame=tame)
+        model = problem.regular_model(sampler, random) if regular else problem.model(sampler)
+        draw = _Draw(model, sampler, regular, random.choice(_REGULAR_FUEL) if regular else 0)
+        mender = Mender(draw.model, random, sampler, tight=random.random() < 0.4 or regular)
+        judgement = self._judge(draw.model, QUICK, mender, draw.fuel)
+        if draw.model.fuel < 0 and not regular:
             self._ceiling = max(2, min(self._ceiling, level))
         if judgement and not draw.model.cells:  # there is no other model
             self._consider(draw, judgement)
@@ -148,29 +171,30 @@ class _Hunt:
         status = judgement.claim
         if status is Status.UNKNOWN and 4 * self._ties <= self._budget - self._left + 1000:
             before = self._left
+            self._depth = FINEST if self._ties > BUDGETS[1] else FINE
             status = self._status(draw.model)
             self._ties += before - self._left
         if status in (Status.FALSE, Status.UNDEFINED) and status not in self._found:
             self._record(draw, status)
 
-    def _status(self, model: Model, depth: int = FINEST) -> Status:
+    def _status(self, model: Model) -> Status:
         """What the model shows as it stands."""
-        judgement = self._judge(model, depth, None)
+        judgement = self._judge(model, self._depth, None)
         return judgement.claim if judgement and judgement.certain else Status.UNKNOWN
 
     def _record(self, draw: _Draw, status: Status) -> None:
         left = self._left
         self._shrink(draw, status)
-        judgement = self._judge(draw.model, FINEST, None, 4 * _MOST_PER_MODEL)
+        judgement = self._judge(draw.model, self._depth, None, 4 * _MOST_PER_MODEL)
         if judgement and judgement.certain and judgement.claim is status:
             self._found[status] = describe(self._problem, draw.model, judgement)
             self._left = left
 
-    def _change(self, draw: _Draw, changes: Sequence[tuple[Cell, Real]], depth: int) -> Judgement | None:
+    def _change(self, draw: _Draw, changes: Sequence[tuple[Cell, Real]], depth: int, fuel: int = 0) -> Judgement | None:
         for cell, value in changes:
             draw.model.set(cell, value)
         mender = Mender(draw.model, self._random, draw.sampler, True, tuple(cell for cell, _ in changes))
-        return self._judge(draw.model, depth, mender)
+        return self._judge(draw.model, depth, mender, fuel)
 
     def _shrink(self, draw: _Draw, status: Status) -> None:
         model, stop = draw.model, self._left - _SHRINKING
@@ -181,7 +205,7 @@ class _Hunt:
                     if self._left < stop:
                         return
                     mark, old = len(model.history), cell.value
-                    judgement = self._change(draw, [(cell, value)], FINEST)
+                    judgement = self._change(draw, [(cell, value)], self._depth)
                     worse = any(
                         moves.complexity(c.value) > max(moves.complexity(was), moves.complexity(old))
                         for c, was in model.history[mark:]
@@ -196,39 +220,46 @@ class _Hunt:
         """A pattern search: each cell has its own step, which doubles on success and turns and halves on failure."""
         model, random = draw.model, self._random
         cells = model.cells_read()
-        numbers = [cell for cell in cells if cell.span.role in ("number", "weight") and not cell.span.options]
+        numbers = [cell for cell in cells if cell.span.role in ("number", "weight", "scale") and not cell.span.options]
         if len(numbers) > 1 and random.random() < 0.25:
             cells = numbers = [random.choice(numbers)]
         steps = {cell: _first_step(cell) for cell in numbers}
-        stop = self._left - self._budget // 25
+        stop = self._left - self._budget // (80 if draw.regular else 25)
         anchor = [cell.value for cell in numbers]
 
         def improves(changes: Sequence[tuple[Cell, Real]]) -> bool:
             nonlocal best
             mark = len(model.history)
-            judgement = self._change(draw, changes, QUICK)
+            judgement = self._change(draw, changes, QUICK, 2 * draw.fuel)
             self._consider(draw, judgement)
-            margin = moves.margin(judgement.comparison, relative) if judgement else math.inf
+            margin = moves.margin(judgement.comparison, relative, draw.regular) if judgement else math.inf
             if margin < best:
                 best = margin
                 return True
             model.undo(mark)
             return False
 
+        stalled, patience = 0, 3 if draw.regular else 45 if self._scalar else 7
         for sweep in range(45):
+            previous = best
             for cell in cells:
                 if not self._going() or self._left < stop:
                     return
                 if cell not in steps:
-                    if sweep < 6:
-                        improves([(cell, draw.sampler.fresh(cell.span))])
+                    if sweep < 6 and (other := draw.sampler.fresh(cell.span)) != cell.value:
+                        improves([(cell, other)])
                     continue
+                if draw.regular and sweep < 4 and improves([(cell, draw.sampler.fresh(cell.span))]):
+                    steps[cell] = _first_step(cell)  # a leap, as a probability is flat between its jumps
                 value = moves.stepped(cell, steps[cell])
                 steps[cell] *= 2 if value is not None and improves([(cell, value)]) else fmpq(-1, 2)
             if len(numbers) > 1 and sweep % 3 == 2:  # along a valley
                 while self._going() and self._left > stop and (leap := _leap(numbers, anchor)) and improves(leap):
                     pass
                 anchor = [cell.value for cell in numbers]
+            stalled = stalled + 1 if best > previous - 0.002 else 0
+            if stalled >= patience:
+                break
         self._snap(draw, numbers)
 
     def _snap(self, draw: _Draw, cells: list[Cell]) -> None:
@@ -236,7 +267,7 @@ class _Hunt:
         if getattr(self._problem.claim.term, "op", "") != "lt":
             return
         options = [list(moves.closed_forms(cell.value)) for cell in cells]
-        for k in range(12 if cells else 0):
+        for k in range(15 if cells else 0):
             picks = [each[k % len(each)] if k < 6 or len(cells) == 1 else self._random.choice(each) for each in options]
             if self._going():
                 self._consider(draw, self._change(draw, list(zip(cells, picks, strict=True)), EXACT))

@@ -11,11 +11,12 @@ from flint import ctx
 from proofkit.models.evaluate import Comparison
 from proofkit.models.model import Model
 from proofkit.models.problem import Formula, Problem
+from proofkit.models.reals import PRECISION
 from proofkit.models.truth import Undecided, Undefined
 
-PRECISION = 64
-_ARITHMETICS = ((PRECISION, False, 1), (256, False, 2), (256, True, 15), (2048, False, 20))  # bits, exact, slowness
-QUICK, EXACT, FINEST = 1, 3, 4  # how many of those to try
+# Bits, whether exact, and slowness.
+_ARITHMETICS = ((PRECISION, False, 1), (256, False, 2), (256, True, 15), (2048, False, 20), (16384, False, 400))
+QUICK, EXACT, FINE, FINEST = 1, 3, 4, 5  # how many of those to try
 _PASSES = 8
 
 

@@ -22,6 +22,8 @@ from proofkit.terms import Type, Var
 
 SHARED = "shared"  # the family of all functions that are reached through a set, a law or another function
 
+Address = tuple[Hashable, ...]  # the place of a number in its array, with whole coordinates counted from 0
+
 
 @dataclass(eq=False)
 class Span:
@@ -64,6 +66,10 @@ class Node(Protocol):
     def get(self) -> Value: ...
 
 
+class Leaf(Node, Protocol):
+    def count(self) -> int: ...
+
+
 class Cell:
     """One number of the model."""
 
@@ -90,7 +96,7 @@ class Model:
         self.cells: list[Cell] = []
         self.tables: list[Table] = []
         self.roots: dict[Var, Node] = {}
-        self._sizes: dict[Hashable, Cell] = {}
+        self._sizes: dict[Hashable, Leaf] = {}
         self.history: list[tuple[Cell, Real]] = []  # for `undo`
         self.memo: dict[object, Value] = {}  # values that hold until a cell or the arithmetic changes
         self.clock = self._started = 0
@@ -109,10 +115,14 @@ class Model:
             self.roots[variable] = self._make(self, variable)
         return self.roots[variable]
 
+    def leaf(self, span: Span, array: Hashable = None, address: Address = ()) -> Leaf:
+        """A number of the model. Here each is its own cell, wherever it stands."""
+        return Cell(self, span)
+
     def size(self, of: Hashable) -> int:
         """The size of a type's carrier, or some other count that the whole model shares."""
         if of not in self._sizes:
-            self._sizes[of] = Cell(self, SIZE)
+            self._sizes[of] = self.leaf(SIZE)
         return self._sizes[of].count()
 
     def remember(self, key: object, compute: Callable[[], Value]) -> Value:
@@ -184,7 +194,12 @@ class Table:
     """A free function. `key` gives None for a real argument that is not a known fraction."""
 
     def __init__(
-        self, model: Model, type_: Type, family: Hashable, key: Callable[[Value], Hashable], make: Callable[[], Node]
+        self,
+        model: Model,
+        type_: Type,
+        family: Hashable,
+        key: Callable[[Value], Hashable],
+        make: Callable[[Hashable], Node],
     ) -> None:
         self.model, self.type, self._family, self._key, self._make = model, type_, family, key, make
         self._nodes: dict[Hashable, Node] = {}
@@ -208,7 +223,7 @@ class Table:
         if key is None:
             return self._outside(argument)
         if key not in self._nodes:
-            self._nodes[key] = self._make()
+            self._nodes[key] = self._make(key)
         node, model = self._nodes[key], self.model
         if key not in self.entries:
             self.entries[key] = argument, node
@@ -228,5 +243,5 @@ class Table:
             for point in points:
                 if certain(reals.equal(argument, point)):
                     return self.entries[real_key(point)][1]
-        self.elsewhere = self._default = self._default or self._make()
+        self.elsewhere = self._default = self._default or self._make(None)
         return self.elsewhere

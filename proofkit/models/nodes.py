@@ -9,7 +9,7 @@ from flint import fmpq
 
 from proofkit.models import reals
 from proofkit.models.domains import carrier, equality, is_finite, is_plain, key_function
-from proofkit.models.model import SHARED, SIZE, Cell, Model, Node, Span, Table
+from proofkit.models.model import SHARED, SIZE, Address, Cell, Leaf, Model, Node, Span, Table
 from proofkit.models.reals import Real
 from proofkit.models.truth import Undecided
 from proofkit.models.values import Finite, Listed, Value
@@ -38,33 +38,38 @@ class Remembered:
         return self.model.remember(self, self._compute)
 
 
-def free_node(model: Model, type_: Type, span: Span, owner: Var | None = None, position: int = 0) -> Node:
+def free_node(model: Model, type_: Type, span: Span, owner: Var | None = None, address: Address = ()) -> Node:
     """An arbitrary value of the type, whose numbers come from `span`."""
     if type_ == REAL:
-        return Cell(model, span)
+        return model.leaf(span, None, address)
     if type_ == BOOL:
-        truth = Cell(model, TRUTH)
+        truth = model.leaf(TRUTH, span, address)
         return Computed(lambda: bool(truth.get()))
     if type_.is_variable:
-        choice = Cell(model, CHOICE)
+        choice = model.leaf(CHOICE, span, address)
         return Computed(lambda: choice.count() % model.size(type_))
     if type_.name != "function":
         return (FreeSet if type_.name == "set" else FreeLaw)(model, type_.args[0], span)
     domain, result = type_.args
-    family = model.plan.family(owner, position) if domain == REAL and model.plan.indexed else None
-    key = key_function(model, domain)
-    return Table(model, type_, family, key, lambda: free_node(model, result, span, owner, position + 1))
+    family = model.plan.family(owner, len(address)) if domain == REAL and model.plan.indexed else None
+    from_one = domain == REAL
+
+    def entry(key: Hashable) -> Node:
+        return free_node(model, result, span, owner, (*address, key - 1 if from_one and type(key) is int else key))
+
+    return Table(model, type_, family, key_function(model, domain), entry)
 
 
 class FreeSet(Remembered):
     def __init__(self, model: Model, member: Type, span: Span) -> None:
         super().__init__(model, self._listed)
-        self._member, self._span, self._size = member, span, Cell(model, SIZE)
+        self._member, self._span, self._size = member, span, model.leaf(SIZE, "set")
         self._slots: list[tuple[Cell, Node]] = []
 
     def _present(self) -> list[tuple[Cell, Node]]:
         while len(self._slots) < self._size.count():
-            self._slots.append((Cell(self.model, PRESENT), free_node(self.model, self._member, self._span)))
+            switch = Cell(self.model, PRESENT)
+            self._slots.append((switch, free_node(self.model, self._member, self._span, None, (len(self._slots),))))
         return [slot for slot in self._slots[: self._size.count()] if slot[0].get()]
 
     def _listed(self) -> Listed:
@@ -93,17 +98,18 @@ class FreeSet(Remembered):
 class FreeLaw(Remembered):
     def __init__(self, model: Model, outcome: Type, span: Span) -> None:
         super().__init__(model, self._finite)
-        self._outcome, self._span, self._size = outcome, span, Cell(model, SIZE)
-        self._weights: list[Cell] = []
+        self._outcome, self._span, self._size = outcome, span, model.leaf(SIZE)
+        self._weights: list[Leaf] = []
         self._atoms: list[Node] = []
 
     def _finite(self) -> Finite:
         plain = is_plain(self._outcome)
         count = len(carrier(self.model, self._outcome)) if plain else self._size.count()
         while len(self._weights) < count:
-            self._weights.append(Cell(self.model, WEIGHT))
+            address = (len(self._weights),)
+            self._weights.append(self.model.leaf(WEIGHT, self._span, address))
             if not plain:
-                self._atoms.append(free_node(self.model, self._outcome, self._span))
+                self._atoms.append(free_node(self.model, self._outcome, self._span, None, address))
         weights = {k: w for k in range(count) if reals.known_sign(w := self._weights[k].get()) > 0} or {0: 1}
         total = sum(weights.values())
         outcomes = [carrier(self.model, self._outcome)[k] if plain else self._atoms[k].get() for k in weights]
@@ -203,4 +209,4 @@ def _outcome(law: Value, choice: fmpq) -> Value:
 
 
 def _table(model: Model, family: Hashable, make: Callable[[], Node]) -> Table:
-    return Table(model, function(REAL, REAL), family, key_function(model, REAL), make)
+    return Table(model, function(REAL, REAL), family, key_function(model, REAL), lambda _: make())

@@ -5,20 +5,25 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
+from random import Random
 from typing import NamedTuple
 
 from flint import fmpq
 
 from proofkit.models import nodes
 from proofkit.models.binders import Code, cost
+from proofkit.models.enclosed import is_continuous, root_finder
 from proofkit.models.evaluate import compile_term
 from proofkit.models.model import Indexing, Model, Node, Span
 from proofkit.models.patterns import indexed_reads, spine, superset
+from proofkit.models.regular import RegularModel
+from proofkit.models.sampling import Sampler
 from proofkit.models.shapes import shape_of
 from proofkit.models.spans import number, spans_of
 from proofkit.models.values import Value
-from proofkit.terms import REAL, App, Bind, Num, Term, Var, opened, substitute, subterms
-from proofkit.terms.build import ONE, ZERO, call, conjuncts, eq, free_variables, le
+from proofkit.terms import REAL, App, Bind, Num, Term, Var, bind, opened, parts, substitute, subterms
+from proofkit.terms.build import ONE, ZERO, call, conjuncts, eq, free_variables, le, sub
 
 
 class Formula(NamedTuple):
@@ -32,7 +37,9 @@ def formula(term: Term) -> Formula:
 
 
 class Problem:
-    def __init__(self, hypotheses: Sequence[Term], claim: Term) -> None:
+    def __init__(self, hypotheses: Sequence[Term], claim: Term, roots: bool = False) -> None:
+        """With `roots`, equations are met by enclosing a solution. That meets more of them, but settles no tie."""
+        self._roots = roots
         while isinstance(claim, Bind) and claim.kind == "forall" and claim.domain is None:
             if claim.form.style == "index":
                 break
@@ -66,12 +73,19 @@ class Problem:
                     found[eq(a, b)] = None
         return [formula(aim) for aim in found if aim.free and not aim.loose]
 
+    @property
+    def has_roots(self) -> bool:
+        return any(kind == "root" for kind, _, _ in self._recipes.values())
+
     def model(self, fill: Callable[[Span], fmpq]) -> Model:
         return Model(fill, self._node, self._plan)
 
+    def regular_model(self, sampler: Sampler, random: Random) -> Model:
+        return RegularModel(sampler, random, self._node, self._plan)
+
     def _construct(self, prop: Term) -> Term:
         """Make `prop` true by construction if possible. What is left is to check that the value exists."""
-        for variable, kind, source in _readings(prop):
+        for variable, kind, source in chain(_readings(prop), self._equations(prop) if self._roots else ()):
             if variable not in self._recipes and variable not in self._shapes and self._is_free_of(source, variable):
                 self._recipes[variable] = kind, source, compile_term(source)
                 return eq(variable, variable)
@@ -88,6 +102,18 @@ class Problem:
         self._shapes[function].add(name)
         return eq(call(function, ONE), call(function, ONE))
 
+    def _equations(self, prop: Term) -> Iterator[tuple[Var, str, Term]]:
+        """The ways to see `prop` as saying that a variable is a zero of a continuous function."""
+        if isinstance(prop, App) and prop.op == "eq" and prop.args[0].type == REAL:
+            gap = sub(*prop.args)
+            values = {variable: source for variable, (kind, source, _) in self._recipes.items() if kind == "equal"}
+            while gap.free & values.keys():
+                gap = substitute(gap, values)
+            for variable in free_variables([gap]):
+                function = bind("lambda", variable, None, gap)
+                if variable.type == REAL and not self.spans[variable].whole and is_continuous(parts(function)[-1]):
+                    yield variable, "root", function
+
     def _is_free_of(self, term: Term, variable: Var) -> bool:
         sources = (self._recipes[other][1] for other in term.free if other in self._recipes)
         return variable not in term.free and all(self._is_free_of(source, variable) for source in sources)
@@ -103,6 +129,8 @@ class Problem:
         match kind:
             case "equal":
                 return nodes.Remembered(model, source)
+            case "root":
+                return nodes.Remembered(model, root_finder(model, self.spans[variable], source))
             case "member":
                 return nodes.member_node(model, source)
             case "subset":

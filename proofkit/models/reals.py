@@ -19,6 +19,7 @@ from proofkit.models.truth import Truth, Undecided, Undefined, certain
 Real: TypeAlias = Any  # int | fmpq | arb | Closed, which mix through Python's operators
 
 ZERO, HALF, ONE = fmpq(0), fmpq(1, 2), fmpq(1)
+PRECISION = 64  # bits of a ball, unless a comparison needs more
 _BITS_PER_PRECISION = 16  # a rational result may be this many times as long as a ball
 _MAX_LOG_SIZE = 1 << 200  # Arb takes long over the exponential of anything larger
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import Random
 
 from flint import arb, ctx, fmpq
@@ -12,15 +12,36 @@ from proofkit.models import reals, solving
 from proofkit.models.closed import Closed
 from proofkit.models.evaluate import Comparison
 from proofkit.models.judge import QUICK, Status, decide
-from proofkit.models.model import Cell, Model
+from proofkit.models.model import Cell, Model, Span
 from proofkit.models.problem import Formula
 from proofkit.models.reals import Real
 from proofkit.models.sampling import Sampler
 from proofkit.models.truth import Undecided, Undefined
 from proofkit.models.values import Chosen, Value
 
+_Move = Callable[[Real, Real], Real]  # the new value of a cell, from its old one and the amount
 _CANDIDATES = 4
 _SLACK = (fmpq(1), fmpq(1), fmpq(1, 2), fmpq(2), fmpq(1, 10), fmpq(1, 1000), fmpq(5))
+
+
+class _Lever:
+    """Stands in for a cell, and moves several. At 1 they are as they were."""
+
+    span = Span()
+
+    def __init__(self, cells: list[Cell], move: _Move) -> None:
+        self._starts, self._move = [(cell, cell.value) for cell in cells], move
+        self._rest = fmpq(1)
+
+    @property
+    def value(self) -> Real:
+        return self._rest
+
+    @value.setter
+    def value(self, amount: Real) -> None:
+        values = [start if amount is self._rest else self._move(start, amount) for _, start in self._starts]
+        for (cell, _), value in zip(self._starts, values, strict=True):
+            cell.value = value
 
 
 class Mender:
@@ -31,6 +52,7 @@ class Mender:
     ) -> None:
         self._model, self._random, self._sampler, self._tight, self._fixed = model, random, sampler, tight, fixed
         self._involved: Counter[Cell] = Counter()
+        self._centre: Real = 0  # the value of the last equation that was mended, which may be a mean
         self._patience = 10 + len(model.cells)
 
     def __call__(self, hypothesis: Formula) -> bool:
@@ -42,6 +64,7 @@ class Mender:
         decide(model, hypothesis, QUICK)
         read, failed = model.cells_read(start), model.comparison
         if failed and self._is_broken(failed) and self._solve(failed, read, failed.op):
+            self._centre = reals.rational(failed.values[1]) or 0 if failed.op == "eq" else self._centre
             return True
         self._patience -= 2
         cells = [cell for cell in read if cell not in self._fixed]
@@ -77,16 +100,35 @@ class Mender:
         movable.sort(
             key=lambda c: self._involved[c] + 1.5 * self._random.random() - (id(c.value) in sides) + c.span.counts
         )
+        array = [c for c in movable if c.span is movable[0].span and c.span.role == "number" and not c.span.whole]
+        together = op == "eq" and len(array) > 1
+        # Moving a whole array keeps the homogeneous equations that it already meets.
+        first = together and (self._involved[movable[0]] > 0 or self._random.random() < 0.5)
         self._involved.update(cells)
+        if first and self._move_together(array, comparison):
+            return True
         for cell in movable[:_CANDIDATES]:
             value = self._value_for(cell, comparison, op)
             if value is not None:
                 model.set(cell, value)
                 self._involved[cell] += 1
                 return True
+        return together and not first and self._move_together(array, comparison)
+
+    def _move_together(self, cells: list[Cell], comparison: Comparison) -> bool:
+        centre = self._centre if self._random.random() < 0.5 else 0
+        moves: list[_Move] = [lambda x, by: centre + (x - centre) * by, lambda x, by: x + by - 1]
+        for move in moves if self._random.random() < 0.75 else moves[::-1]:
+            lever = _Lever(cells, move)
+            amount = self._value_for(lever, comparison, "eq")
+            if amount is not None and reals.sign(amount):
+                values = [move(cell.value, amount) for cell in cells]
+                for cell, value in zip(cells, values, strict=True):
+                    self._model.set(cell, value)
+                return True
         return False
 
-    def _value_for(self, cell: Cell, comparison: Comparison, op: str) -> Real | None:
+    def _value_for(self, cell: Cell | _Lever, comparison: Comparison, op: str) -> Real | None:
         model, old, span = self._model, cell.value, cell.span
         start = solving.approximate(old)
 
@@ -117,7 +159,7 @@ class Mender:
         finally:
             model.exact = False
 
-    def _zeros(self, gap: solving.Gap, start: fmpq, cell: Cell) -> Iterator[Real]:
+    def _zeros(self, gap: solving.Gap, start: fmpq, cell: Cell | _Lever) -> Iterator[Real]:
         step = _step(start, cell)
         value = gap(start)
         self._model.exact = value is not None and reals.rational(value) is None
@@ -130,7 +172,7 @@ class Mender:
         if (point := solving.crossing(gap, start, cell.span, 8)) is not None:
             yield point
 
-    def _beyond(self, gap: solving.Gap, start: fmpq, cell: Cell) -> Iterator[Real]:
+    def _beyond(self, gap: solving.Gap, start: fmpq, cell: Cell | _Lever) -> Iterator[Real]:
         root = solving.linear_root(gap, start, _step(start, cell))
         edge = None if root is None else solving.approximate(root)
         if edge is not None:
@@ -147,7 +189,7 @@ class Mender:
             yield point
 
 
-def _step(start: fmpq, cell: Cell) -> fmpq:
+def _step(start: fmpq, cell: Cell | _Lever) -> fmpq:
     steps = [side * size for size in (reals.ONE, fmpq(1, 64)) for side in (1, -1)]
     return next((step for step in steps if cell.span.allows(start + step)), reals.ONE)
 

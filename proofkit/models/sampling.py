@@ -34,6 +34,8 @@ class Sampler:
             return fmpq(int(random.random() < 0.93))
         if span.role == "size":
             return fmpq(random.choice((1, 2, 2, min(self._size, 4), min(self._size, 7))))
+        if span.role == "scale":
+            return fmpq(random.randint(2, 8))
         if span.role == "choice":
             return fmpq(random.randrange(12))
         if span.role == "weight":

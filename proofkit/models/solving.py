@@ -60,23 +60,29 @@ def quadratic_roots(gap: Gap, start: fmpq, step: fmpq) -> list[Real]:
 def crossing(gap: Gap, start: fmpq, span: Span, halvings: int) -> fmpq | None:
     """A point just past the nearest change of sign, or on it if it is a simple fraction."""
 
-    def sign(x: fmpq) -> int | None:
-        value = gap(x) if span.allows(x) else None
-        return None if value is None else reals.sign(value)
+    def allowed(x: fmpq) -> Real | None:
+        return gap(x) if span.allows(x) else None
 
-    here = sign(start)
-    far = next((x for x in _outwards(start, span) if sign(x) not in (here, None)), None)
-    if far is None:
-        return None
-    near = start
+    here = _sign(allowed(start))
+    far = next((x for x in _outwards(start, span) if _sign(allowed(x)) not in (here, None)), None)
+    return None if far is None else narrowed(allowed, start, far, halvings)[1]
+
+
+def _sign(value: Real | None) -> int | None:
+    return None if value is None else reals.sign(value)
+
+
+def narrowed(gap: Gap, near: fmpq, far: fmpq, halvings: int) -> tuple[fmpq, fmpq]:
+    """Closer ends for an interval over which the sign changes. They are equal if a zero was met."""
+    here = _sign(gap(near))
     for _ in range(halvings):
         third = (far - near) / 3
         middle = simplest(*sorted((near + third, far - third)))
-        side = sign(middle)
+        side = _sign(gap(middle))
         if side is None or side == 0:
-            return far if side is None else middle
+            return (near, far) if side is None else (middle, middle)
         near, far = (middle, far) if side == here else (near, middle)
-    return far
+    return near, far
 
 
 def _outwards(start: fmpq, span: Span) -> list[fmpq]:

@@ -216,11 +216,11 @@ class Product:
     """The law of a sequence of independent variables. `read` is told each index that is drawn."""
 
     def __init__(self, laws: Function, read: Callable[[Real], None]) -> None:
-        self.laws, self._read = laws, read
+        self.laws, self.read = laws, read
 
     def draw(self, branching: Branching) -> Chosen:
         def entry(index: Real) -> Value:
-            self._read(index)
+            self.read(index)
             return self.laws(index).draw(branching)
 
         return Chosen(real_key, entry)

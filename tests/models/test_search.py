@@ -13,6 +13,7 @@ from proofkit.terms.build import TRUE, conjunction
 
 FILES = sorted((Path(__file__).parents[1] / "cases").glob("*.jsonl"))
 CASES = [json.loads(line) for file in FILES for line in file.read_text("utf-8").splitlines()]
+HARD = [json.loads(line) for line in (Path(__file__).parent / "hard.jsonl").read_text("utf-8").splitlines()]
 N = r"n \in \mathbb{Z}; n \ge 1"
 
 
@@ -39,7 +40,20 @@ def test_true_cases_have_models_and_raise_no_alarm():
 
 def test_false_cases_are_refuted():
     found = dict(reports("false", 2))
-    assert sum(r.counterexample is not None for r in found.values()) >= 0.97 * len(found) > 130
+    assert sum(r.counterexample is not None for r in found.values()) >= 0.98 * len(found) > 130
+
+
+def test_hard_cases_are_refuted():
+    """Model-labelled: tight points, narrow windows, large n, tiny gaps, equations, large arrays and skewed laws."""
+    cases = [case for case in HARD if case["truth"] == "false"][::3]
+    missed = [case["id"] for case in cases if not look(case["claim"], case["assume"]).counterexample]
+    assert len(missed) <= 0.05 * len(cases), missed
+
+
+def test_their_true_neighbours_raise_no_alarm():
+    for k, case in enumerate(case for case in HARD if case["truth"] == "true"):
+        report = look(case["claim"], case["assume"], 2 if k % 16 == 0 else 1)
+        assert not (report.counterexample or report.undefined), case["id"]
 
 
 def test_undefined_cases_are_noticed():
@@ -98,8 +112,54 @@ def test_contradictory_assumptions_have_no_model():
     assert look("x = 0", "x < y; y < x", 1).models == 0
 
 
-def test_a_huge_sum_is_abandoned():
-    assert not look(r"\sum_{i=1}^{10^{12}} i \le 0", effort=1).counterexample
+@pytest.mark.parametrize(
+    ("claim", "assume", "values"),
+    [
+        (r"f(1) \le 1", "f(1) = 2", {"f(1)": "2"}),
+        (r"a_n \le 1", "n = 3; a_n = 2", {"n": "3", "a_3": "2"}),
+        (r"\phi(1) \le 0", r"\phi \text{ convex}", {r"\phi(x)": "max(0, x)"}),
+        (
+            r"\sup_{h \in H} h(x) \le 0",
+            r"\forall h \in H: h(z) = 1",
+            {"H": "{h_1}", "h_1(z_1)": "1", "x": "z_1"},
+        ),
+    ],
+)
+def test_functions_are_shown_by_their_entries(claim, assume, values):
+    assert look(claim, assume).counterexample.values == values
+
+
+def test_sides_that_all_but_agree_are_shown_by_their_difference():
+    assert look(r"1 + e^{-x} \le 1", "x = 100").counterexample.right == "less by about 3.72008e-44"
+
+
+def test_a_huge_sum_is_enclosed_or_abandoned():
+    assert look(r"\sum_{i=1}^{10^{12}} i \le 0").counterexample.left.startswith("between about 4.9")
+    assert not look(r"\sum_{i=1}^{10^{12}} i \le 500000000000500000000000", effort=1).counterexample
+    assert not look(r"\sum_{i=1}^{10^{12}} a_i \le 0", effort=1).counterexample
+
+
+@pytest.mark.parametrize("equation", [r"\frac{1}{x^2 - 2} = 0", r"\lfloor x \rfloor = \frac{1}{2}"])
+def test_a_jump_across_zero_is_not_a_root(equation):
+    assert look("x = 0", equation).models == 0
+
+
+@pytest.mark.parametrize(
+    ("body", "value"),
+    [
+        (r"\left(\sum_{i=1}^4 X_i\right)^2", r"\frac{8}{3}"),
+        (r"\max_{1 \le i \le 4} X_i", r"\frac{65}{81}"),
+        (r"\sum_{i=1}^4 \sum_{j=1}^4 X_i X_j", r"\frac{8}{3}"),
+        (r"\sum_{i=1}^4 i X_i", r"\frac{10}{3}"),
+        (r"X_1 \sum_{i=1}^4 X_i", r"\frac{2}{3}"),
+        (r"\sum_{i=1}^3 X_i \cdot \sum_{j=1}^4 X_j", "2"),
+        (r"\sum_{i=1}^4 X_i X_{i+1}", r"\frac{4}{9}"),
+        (r"\sum_{i=1}^4 \sum_{j=1}^i X_j", r"\frac{10}{3}"),
+    ],
+)
+def test_expectations_are_exact_whether_or_not_the_order_of_the_sample_matters(body, value):
+    coins = r"X_i \text{ iid}; X_i \sim \mathrm{Bernoulli}(1/3)"
+    assert look(rf"\mathbb{{E}}\left[{body}\right] \ne {value}", coins, 1).counterexample
 
 
 def test_the_report_is_repeatable_and_the_precision_is_restored():
