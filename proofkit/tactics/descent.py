@@ -30,7 +30,7 @@ from proofkit.tactics.polynomial import (
 )
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import backward, congruence, establish, ring, side
-from proofkit.tactics.tangents import tilts, with_multipliers
+from proofkit.tactics.tangents import tilts, weights, with_multipliers
 from proofkit.terms import REAL, App, Bind, Term, Var, app, bind, open_body, parts
 from proofkit.terms.build import ONE, ZERO, add, div, le, lt, mul, ne, sub
 
@@ -260,11 +260,12 @@ def _bodies(
     elif opened and spreads:
         shares = [[rest if count == ONE else _share(rest, count)] * (rest != ZERO) for rest in rests]
         yield [sum_of([*pieces, *share]) for (pieces, _), share in zip(lifted, shares, strict=True)], None, False
-    if spreads and head(goal) == "le":
+    if head(goal) == "le":
         pieces, outside = lift(sub(*operands(goal)[::-1]), binder.kind, domain, variable, alone=True)
         body, rest = sum_of(pieces), term_of(outside)
-        for tilt in tilts(context, rest, body, binder, variable, count):
-            yield [ZERO, sum_of([body, div(rest, count), tilt])], None, True
+        for weight in (*weights(context, binder, variable), *[div(ONE, count)] * bool(spreads)):
+            for tilt in tilts(context, rest, body, binder, variable, weight):
+                yield [ZERO, sum_of([body, mul(weight, rest), tilt])], None, True
     if opened and not balanced_outside and binder.kind == "sum":
         yield bodies, rests, False
 

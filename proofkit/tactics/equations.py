@@ -9,6 +9,7 @@ from proofkit import kernel
 from proofkit.axioms import sampled_indices
 from proofkit.errors import KernelError
 from proofkit.kernel import Fact
+from proofkit.tactics.binders import LINEAR
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import chain, need, operands, right
 from proofkit.tactics.leaves import outer_binders
@@ -16,13 +17,13 @@ from proofkit.tactics.matching import head, replace
 from proofkit.tactics.normal import normalize
 from proofkit.tactics.polynomial import expand, rank, scale, term_of, total
 from proofkit.tactics.rules import Rule, StuckError
-from proofkit.tactics.side import ring
+from proofkit.tactics.side import ring, side
 from proofkit.terms import REAL, Var, bind, fresh, subterms
 from proofkit.terms.build import ONE, call, eq, mul, sub
 
 
 def with_equations(context: Context) -> Context:
-    """The context in which each equation about an expectation rewrites the largest one that it mentions."""
+    """The context in which each equation about a sum or an expectation rewrites the largest one that it mentions."""
     if context.oriented is None:
         oriented = context.add(*(marginal for fact in context.facts for marginal in _marginals(context, fact)))
         for fact in context.facts:
@@ -51,15 +52,19 @@ def _marginals(context: Context, fact: Fact) -> Iterator[Fact]:
         instance = chain(law.at(D=laws, k=index, p=bind("lambda", z, None, prop), z=z), surely)
         outcome = kernel.assume(operands(instance.prop)[0])
         marginal = kernel.generalize(z, chain(instance, outcome), call(laws, index))
+        unused = {v: ONE for v in rule.variables if v.type == REAL and v not in marginal.prop.free}
         for premise in reversed([premise for premise in rule.premises if premise != drawn[0]]):
             marginal = kernel.discharge(premise, marginal)
-        for variable in reversed([variable for variable in rule.variables if variable != sample]):
+        marginal = kernel.specialize(marginal, unused)  # entries that share a law: the first speaks for all
+        while unused and head(marginal.prop) == "implies" and (known := side(context, operands(marginal.prop)[0])):
+            marginal = chain(marginal, known)
+        for variable in reversed([v for v in rule.variables if v in marginal.prop.free]):
             marginal = kernel.generalize(variable, marginal)
         yield marginal
 
 
 def _orient(context: Context, fact: Fact) -> Rule:
-    if head(fact.prop) not in ("forall", "eq") or not any(head(term) == "expect" for term in subterms(fact.prop)):
+    if head(fact.prop) not in ("forall", "eq") or not any(head(term) in LINEAR for term in subterms(fact.prop)):
         raise StuckError
     rule = context.rule(fact)
     if head(rule.conclusion) != "eq" or operands(rule.conclusion)[0].type != REAL or not outer_binders(rule.conclusion):
@@ -68,7 +73,7 @@ def _orient(context: Context, fact: Fact) -> Rule:
     inside, equation = context.add(*map(kernel.assume, premises)), chain(rule.fact, *map(kernel.assume, rule.premises))
     difference = normalize(inside, sub(*kernel.sides(equation)))
     polynomial = expand(right(difference))
-    alone = [m[0][0] for m in polynomial if len(m) == 1 and m[0][1] == 1 and head(m[0][0]) == "expect"]
+    alone = [m[0][0] for m in polynomial if len(m) == 1 and m[0][1] == 1 and head(m[0][0]) in LINEAR]
     atom = max(alone, key=rank, default=None)
     if atom is None:
         raise StuckError

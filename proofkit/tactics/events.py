@@ -12,7 +12,7 @@ from proofkit.tactics.normal import normal_form, same
 from proofkit.tactics.polynomial import expand, group, scale, sum_of, term_of, total
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import establish
-from proofkit.terms import Bind, Term, Var, app, bind, open_body
+from proofkit.terms import App, Bind, Num, Term, Var, app, bind, open_body
 from proofkit.terms.build import ONE, ZERO, div, le, sub
 
 
@@ -22,9 +22,13 @@ def as_tail(context: Context, probability: Term) -> Fact:
         raise StuckError
     inside, outcome = context.enter(probability.variable, probability.domain)
     body = open_body(probability, outcome)
-    if head(body) != "ite" or operands(body)[1:] != (ONE, ZERO) or head(operands(body)[0]) not in ("le", "lt"):
-        raise StuckError
-    small, large = operands(operands(body)[0])
+    match body:
+        case App(
+            "ite", (App("le" | "lt", (small, large)) | App("not", (App("le" | "lt", (large, small)),)), Num(1), Num(0))
+        ):
+            pass
+        case _:
+            raise StuckError
     difference = expand(sub(large, small))
     fixed = group(difference, lambda atom: outcome in atom.free).get((), {})
     t, y = term_of(scale(fixed, -1)), term_of(total([difference, scale(fixed, -1)]))

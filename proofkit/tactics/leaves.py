@@ -47,25 +47,33 @@ def by_logic(context: Context, goal: Term, hints: Sequence[Rule] = (), thorough:
 def by_scalar(context: Context, goal: Term, effort: int, hints: Sequence[Rule] = ()) -> Fact | None:
     """Algebra and analysis, with each binder term as an unknown number."""
     context = context.derive(*_cauchy_schwarz(context, goal))
+    laws, budget = context.laws, context.session.budget
+    facts = _scalar_facts(context, goal, hints)
+    if fact := prove_scalar(goal, facts, laws, budget, effort):
+        return fact
+    # Try again with the unknowns in normal form, which shows how they are related.
+    normal = _respelling(context, goal)
+    if right(normal) != goal:
+        facts = [*facts, *_scalar_facts(context, right(normal), hints)]
+    respelt = [kernel.apply(_respelling(context, fact.prop), fact) for fact in facts]
+    if right(normal) == goal and all(new.prop == old.prop for new, old in zip(respelt, facts, strict=True)):
+        return None
+    respelt = list({fact.prop: fact for fact in respelt}.values())
+    fact = prove_scalar(right(normal), respelt, laws, budget, effort)
+    return fact and kernel.apply(kernel.symmetric(normal), fact)
+
+
+def _scalar_facts(context: Context, goal: Term, hints: Sequence[Rule]) -> list[Fact]:
     grounding = Grounding(context, goal, lambda atom: _bounds(context, atom), hints)
     for _ in range(3):
         if not grounding.grow():
             break
-    facts = [fact for fact in _detached(context, grounding.facts) if not _has_quantifier(fact.prop)]
-    laws, budget = context.laws, context.session.budget
-    if fact := prove_scalar(goal, facts, laws, budget, effort):
-        return fact
-    # Try again with the unknowns in normal form, which shows how they are related.
-    atoms = dict.fromkeys(atom for prop in (goal, *(fact.prop for fact in facts)) for atom in _opaque_atoms(prop))
-    equations = {atom: equation for atom in atoms if right(equation := _spelled_out(context, atom)) != atom}
-    if not equations:
-        return None
-    normal = rewrite(goal, equations)
-    facts = [kernel.apply(rewrite(fact.prop, equations), fact) for fact in facts]
-    counts = dict.fromkeys(a for e in equations.values() for a in _opaque_atoms(right(e)) if head(a) in _COUNTS)
-    facts += [sign for atom in counts for sign in _bounds(context, atom)]
-    fact = prove_scalar(right(normal), facts, laws, budget, effort)
-    return fact and kernel.apply(kernel.symmetric(normal), fact)
+    return [fact for fact in _detached(context, grounding.facts) if not _has_quantifier(fact.prop)]
+
+
+def _respelling(context: Context, prop: Term) -> Fact:
+    equations = {atom: _spelled_out(context, atom) for atom in _opaque_atoms(prop)}
+    return rewrite(prop, {atom: equation for atom, equation in equations.items() if right(equation) != atom})
 
 
 def _opaque_atoms(term: Term) -> list[Term]:

@@ -95,7 +95,7 @@ class Mover:
             pattern = operands(rule.conclusion)[start]
             for view in dict.fromkeys(views) if head(pattern) == head(term) else ():
                 context.spend(0.2)
-                match = Match(rule, lenient=True)
+                match = Match(rule, lenient=bool(_landmarks(pattern)) or not self.unasked)
                 if (
                     _resembles(rule, pattern, view)
                     and match.extend(pattern, view)

@@ -80,7 +80,7 @@ def search(context: Context, goal: Term, hints: Sequence[Rule] = ()) -> Fact | N
         context = with_equations(context)
         if settled := [rule for rule in hints if not rule.variables]:
             context = context.add(*(_settle(context, rule) for rule in settled))
-        for units, solve in _schedule(context, tuple(hints)):
+        for units, solve in _schedule(context, goal, tuple(hints)):
             with context.session.budget.share(units), suppress(StuckError):
                 if fact := solve(context, goal):
                     return fact
@@ -98,7 +98,7 @@ def _by_scalar_alone(context: Context, goal: Term) -> Fact | None:
     return None
 
 
-def _schedule(context: Context, hints: tuple[Rule, ...]) -> Iterator[tuple[int, Solver]]:
+def _schedule(context: Context, goal: Term, hints: tuple[Rule, ...]) -> Iterator[tuple[int, Solver]]:
     """The ways to try, each with the most work that it may take."""
     if hints:
         yield 2000, Effort(1, 0, hints)
@@ -108,6 +108,8 @@ def _schedule(context: Context, hints: tuple[Rule, ...]) -> Iterator[tuple[int, 
     yield 600, Effort(1, 0, hints, unasked=True, deep=False)
     yield 2600, Effort(0, 1, hints)
     yield 1500, Effort(1, 0, hints, unasked=True)
+    if any(head(term) == "ite" for term in subterms(goal)):  # a union bound and then a tail bound, most often
+        yield 2500, Effort(2, 0, hints, unasked=True)
     yield 1000, Effort(2, 0, hints, unasked=True, deep=False)
     yield 2600, _by_induction
     yield 2000, _by_sign
@@ -233,7 +235,7 @@ def _by_moves(context: Context, goal: Term, effort: Effort) -> Fact | None:
         return None
     rules = list(effort.hints)
     if effort.unasked:
-        rules += [*_hypotheses(context), *_suprema(context, goal), *context.laws.with_role("step")]
+        rules += [*_hypotheses(context), *_suprema(context, goal), *_step_laws(context)]
     rest = replace(effort, moves=effort.moves - 1, unasked=effort.unasked and effort.moves > 1)
     for view in dict.fromkeys([goal, balanced(context, goal)]) if rules else ():
         mover = Mover(view, rules, Effort(), effort.unasked)
@@ -244,6 +246,13 @@ def _by_moves(context: Context, goal: Term, effort: Effort) -> Fact | None:
         if facts and effort.deep and (fact := by_scalar(context.derive(*facts), goal, effort.scalar)):
             return fact
     return None
+
+
+def _step_laws(context: Context) -> list[Rule]:
+    """Those about a convex or concave function are left out unless one is at hand."""
+    shapes = {fact.prop.form.style for fact in context.facts}
+    lacking = {"convex", "concave"} - shapes
+    return [rule for rule in context.laws.with_role("step") if lacking.isdisjoint(p.form.style for p in rule.premises)]
 
 
 def _suprema(context: Context, goal: Term) -> Iterator[Rule]:

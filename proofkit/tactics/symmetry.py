@@ -1,4 +1,4 @@
-"""The two symmetries of the subject: random signs can be flipped, and a sample swapped with its ghost."""
+"""Symmetries: random signs can be flipped, a sample swapped with its ghost, and a sum run backwards."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ from contextlib import suppress
 
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import operands
+from proofkit.tactics.derived import function_of, operands
 from proofkit.tactics.matching import head
+from proofkit.tactics.polynomial import expand
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import establish
-from proofkit.terms import VECTOR, App, Bind, Term, Var, app, bind, fresh, opened, subterms
+from proofkit.terms import REAL, VECTOR, App, Bind, Term, Var, app, bind, fresh, opened, subterms
 from proofkit.terms.build import ONE, call, neg
 
 _INDEX = fresh(Var("i"))
@@ -19,7 +20,14 @@ _SIGNS = app("product", bind("lambda", _INDEX, None, App("rademacher")))
 
 
 def symmetries(context: Context, term: Term, goal: Term) -> Iterator[Fact]:
-    """Equations `term = …` for an expectation. The goal suggests the length of the sample and the signs to try."""
+    """Equations `term = …`. The goal suggests the length of the sample and the signs to try."""
+    if isinstance(term, Bind) and term.kind == "sum" and term.domain and head(term.domain) == "range":
+        index, body = opened(term)
+        subscripts = (operands(t)[1] for t in subterms(body) if head(t) == "apply" and t.type == REAL and not t.loose)
+        with suppress(StuckError):
+            if any(each.type == REAL and expand(each).get(((index, 1),)) == -1 for each in subscripts):
+                a, b = operands(term.domain)
+                yield establish(context, "sum_reversed", a=a, b=b, f=function_of(term))
     if not isinstance(term, Bind) or term.kind != "expect" or term.domain is None or head(term.domain) != "product":
         return
     parts = [part for part in subterms(goal) if not part.loose]

@@ -19,32 +19,49 @@ from proofkit.tactics.context import Context
 from proofkit.tactics.derived import operands
 from proofkit.tactics.leaves import outer_binders
 from proofkit.tactics.limits import limits
-from proofkit.tactics.matching import head, replace
+from proofkit.tactics.matching import Match, head, replace
 from proofkit.tactics.polynomial import cancel, expand, sum_of, term_of
 from proofkit.tactics.rules import StuckError
-from proofkit.terms import REAL, Bind, Term, Var, bind, fresh, substitute
+from proofkit.terms import REAL, Bind, Term, Var, bind, fresh, open_body, substitute
 from proofkit.terms.build import ONE, add, div, le, mul, neg, sub
 
 _MOST_HYPOTHESES = 3
 
 
-def tilts(context: Context, rest: Term, body: Term, binder: Bind, variable: Var, count: Term) -> Iterator[Term]:
-    """Terms of mean 0 to add to `body`, where `rest` is what stands outside binders like this one."""
-    domain = binder.domain or count
-    entries = {b: lift(b, binder.kind, domain, variable)[0] for b in outer_binders(rest)}
-    means = [mean for mean, pieces in entries.items() if pieces]
-    deviations = [sub(sum_of(entries[mean]), div(mean, count)) for mean in means]
+def tilts(context: Context, rest: Term, body: Term, binder: Bind, variable: Var, weight: Term) -> Iterator[Term]:
+    """Terms of total 0 to add to `body`. `rest` is what stands outside binders like this one; `weight` has total 1."""
+    domain = binder.domain or weight
+    entries = {
+        mean: sum_of(pieces) for mean in outer_binders(rest) if (pieces := lift(mean, binder.kind, domain, variable)[0])
+    }
     with suppress(KernelError, StuckError):
-        if means:
-            yield sum_of(mul(_slope(rest, mean), each) for mean, each in zip(means, deviations, strict=True))
-    with suppress(StuckError):
-        if len(means) == 1:
-            inside, _ = context.enter(binder.variable, binder.domain)
-            f = sum_of(entries[means[0]])
+        if entries:
+            yield sum_of(mul(_slope(rest, mean), sub(f, mul(weight, mean))) for mean, f in entries.items())
+    stated = dict(_stated_means(context, binder, variable))
+    inside, _ = context.enter(binder.variable, binder.domain)
+    for mean, f in (entries if len(entries) == 1 else stated).items():
+        deviation = sub(f, mul(weight, mean))
+        with suppress(StuckError):
             low, high = limits(inside, f, {variable})
             if low and high and variable not in replace(body, f, low).free:
                 chord = div(sub(replace(body, f, low), replace(body, f, high)), sub(high, low))
-                yield mul(term_of(cancel(expand(chord))), deviations[0])
+                yield mul(term_of(cancel(expand(chord))), deviation)
+        yield from (mul(neg(slope), deviation) for slope in _balancing(body, f, mul(weight, mean)) if not entries)
+
+
+def _stated_means(context: Context, binder: Bind, variable: Var) -> Iterator[tuple[Term, Term]]:
+    """The value and the body of each binder like this one that the normal form replaces by a hypothesis."""
+    for rule in context.rewrites:
+        (old, new), match = operands(rule.conclusion), Match(rule)
+        if isinstance(old, Bind) and old.kind == binder.kind and old.domain and binder.domain:
+            known = match.extend(old.domain, binder.domain) and match.complete and match.value(old)
+            if isinstance(known, Bind) and not outer_binders(new):
+                yield match.value(new), open_body(known, variable)
+
+
+def weights(context: Context, binder: Bind, variable: Var) -> Iterator[Term]:
+    """What a hypothesis says sums to 1 over the binder's domain."""
+    yield from (body for total, body in _stated_means(context, binder, variable) if total == ONE)
 
 
 def with_multipliers(context: Context, goal: Term, binder: Bind, variable: Var) -> Iterator[tuple[Term, list[Fact]]]:

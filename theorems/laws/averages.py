@@ -1,4 +1,4 @@
-"""Massart's lemma again, for a finite class of functions."""
+"""Massart's lemma and symmetrization again, for families of functions with any index."""
 
 from proofkit import chain, have, law, let, step, use
 
@@ -34,3 +34,24 @@ law(
     role="step",
     title="Massart's lemma",
 )
+
+N = [r"n \in \mathbb{Z}", r"n \ge 1", r"Z, Z_i, Z'_i \text{ iid}", r"\epsilon_i \text{ Rademacher}"]
+GAP = r"\mathbb{E}[f(x, Z)]", r"\frac{1}{n} \sum_{i=1}^n f(x, Z_i)"
+AVERAGE = r"\mathbb{{E}}[\sup_{{x \in S}} \frac{{1}}{{n}} \sum_{{i=1}}^n {}]".format
+for name, (first, second), (u, v) in (
+    ("symmetrization_for_functions", GAP, ("f(x, Z'_i)", "f(x, Z_i)")),
+    ("symmetrization_reversed", GAP[::-1], ("f(x, Z_i)", "f(x, Z'_i)")),
+):
+    law(
+        name,
+        N,
+        rf"\mathbb{{E}}[\sup_{{x \in S}} ({first} - {second})] \le 2 " + AVERAGE(r"\epsilon_i f(x, Z_i)"),
+        chain(
+            rf"\mathbb{{E}}[\sup_{{x \in S}} ({first} - {second})] \le " + AVERAGE(f"({u} - {v})"),
+            "= " + AVERAGE(rf"\epsilon_i \cdot ({u} - {v})"),
+            r"\le " + AVERAGE(rf"\epsilon_i {u}") + " + " + AVERAGE(rf"(-\epsilon_i) \cdot {v}"),
+            "= 2 " + AVERAGE(r"\epsilon_i f(x, Z_i)"),
+        ),
+        role="step",
+        title="symmetrization",
+    )

@@ -111,6 +111,12 @@ law(
 )
 
 for kind, mean, domain, assume in (
+    (
+        "weighted",
+        r"(\sum_{{x \in S}} w(x) \cdot {})".format,
+        {"S": "S", "w": "w"},
+        [FINITE, r"\forall x \in S: 0 \le w(x)", r"(\sum_{x \in S} w(x)) = 1"],
+    ),
     ("mean", r"(\frac{{1}}{{n}} \sum_{{x=1}}^n {})".format, {"n": "n"}, [r"n \in \mathbb{Z}", r"n \ge 1"]),
     ("expect", r"\mathbb{{E}}_{{x \sim D}}[{}]".format, {"D": "D"}, []),
 ):

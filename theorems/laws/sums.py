@@ -8,6 +8,8 @@ SPAN = [*LIMITS, r"a - 1 \le b"]
 BY_LENGTH = induction("b", start="a - 1")
 
 law("exp_negate", "", r"\frac{1}{e^x} = e^{-x}", conclude(by=use("exp_add", x="x", y="-x")))
+law("exp_at_least", "", r"1 + x \le e^x", role="step")
+law("log_at_most", "0 < x", r"\log x \le x - 1", role="step")
 law("log_nonnegative", r"1 \le x", r"0 \le \log x", role="backward")
 
 law("update_same", "i = k", "v[k := z]_i = z", role="simplify")
@@ -148,6 +150,19 @@ law(
     r"\sum_{i=a}^{b - 1} f(i) = (\sum_{i=a}^b f(i)) - f(b)",
     conclude(by=use("sum_last", a="a", b="b", f="f")),
 )
+MIRROR = r"\{a + b - i : i \in \{a, \dots, b\}\}"
+law(
+    "sum_reversed",
+    LIMITS,
+    r"\sum_{i=a}^b f(i) = \sum_{i=a}^b f(a + b - i)",
+    have(r"\exists i \in \{a, \dots, b\}: j = a + b - i", witness("a + b - j"), assume=r"j \in \{a, \dots, b\}"),
+    chain(
+        rf"\sum_{{i=a}}^b f(i) = \sum_{{j=a}}^b \mathbb{{1}}[j \in {MIRROR}] \cdot f(j)",
+        step(rf"= \sum_{{j \in {MIRROR}}} f(j)", by=use("sum_subset", S=MIRROR, T=r"\{a, \dots, b\}", f="f")),
+        step(r"= \sum_{i=a}^b f(a + b - i)", by="sum_reindex"),
+    ),
+    title="reindexing",
+)
 law("count_range", SPAN, r"\sum_{i=a}^b 1 = b - a + 1", BY_LENGTH, role="simplify")
 
 law(
@@ -195,5 +210,22 @@ law(
     SPAN,
     r"\mathbb{1}[\forall i \in \{a, \dots, b\}: p(i)] = \prod_{i=a}^b \mathbb{1}[p(i)]",
     induction("b", start="a - 1", step=[cases({"p(b + 1)": [], r"\neg p(b + 1)": []})]),
+    role="step",
+)
+law(
+    "indicator_of_some",
+    SPAN,
+    r"\mathbb{1}[\exists i \in \{a, \dots, b\}: p(i)] = 1 - \prod_{i=a}^b \mathbb{1}[\neg p(i)]",
+    conclude(by=use("indicator_of_all", a="a", b="b", p=r"i \mapsto \neg p(i)")),
+    role="step",
+)
+law(
+    "indicator_of_zero_sum",
+    [*SPAN, EACH + r"0 \le f(i)"],
+    r"\mathbb{1}[(\sum_{i=a}^b f(i)) = 0] \le \prod_{i=a}^b \mathbb{1}[f(i) = 0]",
+    chain(
+        r"\mathbb{1}[(\sum_{i=a}^b f(i)) = 0] \le \mathbb{1}[\forall i \in \{a, \dots, b\}: f(i) = 0]",
+        r"= \prod_{i=a}^b \mathbb{1}[f(i) = 0]",
+    ),
     role="step",
 )
