@@ -86,7 +86,7 @@ class _Hunt:
             regular = self._wants_regular()
             relative = self._random.random() < 0.6 or regular
             best, start, before = math.inf, None, self._left
-            for _ in range(_ROUND // 4 if regular else _ROUND):
+            for _ in range(_ROUND):
                 draw, judgement = self._draw(regular) if self._going() else (None, None)
                 if judgement and (margin := moves.margin(judgement.comparison, relative, regular)) < best:
                     best, start = margin, draw
