@@ -12,10 +12,12 @@ from proofkit.kernel import Fact
 from proofkit.results import Result, Verdict
 from proofkit.tactics.budget import Budget
 from proofkit.tactics.context import Context, Session
+from proofkit.tactics.derived import need
 from proofkit.tactics.rules import Laws, Rule
 from proofkit.tactics.search import quickly, search
 from proofkit.terms import REAL, App, Bind, Term, subterms
 from proofkit.terms.build import FALSE, TRUE, conjunction
+from proofkit.terms.constants import degree
 
 _SIDE_WORK = 800
 
@@ -27,6 +29,7 @@ class Setting:
     context: Context
     hypotheses: tuple[Term, ...]
     latex: Callable[[Term], str]
+    is_branch: bool = False  # a case of a proof, which may well be one that cannot occur
 
     @staticmethod
     def blank(laws: Laws, latex: Callable[[Term], str]) -> Setting:
@@ -58,7 +61,10 @@ def judge(setting: Setting, goal: Term, hints: Sequence[Rule] = (), defined: boo
     report = models.search(setting.hypotheses, goal, 1)
     if report.counterexample:
         return _refuted(report)
-    if not report.models and contradictory(setting.context):
+    if not report.models and (absurdity := contradiction(setting.context)):
+        if setting.is_branch:
+            fact = need(kernel.decide(goal, [absurdity]))
+            return Judgement(replace(describe(fact, setting.context, goal), reason="this case cannot occur"), fact)
         return Judgement(Result(Verdict.OPEN, "the assumptions contradict each other"))
     context, conditions = (setting.context, ()) if defined else well_defined(setting.context, goal)
     context.session.begin(Budget())
@@ -112,9 +118,9 @@ def _informs(condition: Term) -> bool:
     return bool(condition.free) and isinstance(condition, App) and condition.op != "finite"
 
 
-def contradictory(context: Context) -> bool:
+def contradiction(context: Context) -> Fact | None:
     context.session.begin(Budget(_SIDE_WORK))
-    return search(context, FALSE) is not None
+    return search(context, FALSE)
 
 
 def _require_sound(fact: Fact, goal: Term, setting: Setting, conditions: tuple[Term, ...]) -> None:
@@ -135,10 +141,16 @@ def _vacuous(setting: Setting, goal: Term, context: Context, conditions: tuple[T
         return None
     needs = setting.latex(conjunction(conditions))
     undefined = models.search(setting.hypotheses, goal, 1).undefined
-    if undefined and contradictory(context):
+    if undefined and not _has_other_conventions(goal) and contradiction(context):
         reason = f"it is never defined: that needs ${needs}$, which cannot hold"
         return Judgement(Result(Verdict.REFUTED, reason, counterexample=undefined))
     return Judgement(Result(Verdict.OPEN, f"it is defined only where ${needs}$, and no such case was found"))
+
+
+def _has_other_conventions(goal: Term) -> bool:
+    """Some authors give a value to the cube root of −8, or to a binomial coefficient of any real number."""
+    parts = [part for part in subterms(goal) if isinstance(part, App)]
+    return any(p.op in ("binom", "factorial") or (p.op == "pow" and degree(p.args[1]) is None) for p in parts)
 
 
 def _unproved(

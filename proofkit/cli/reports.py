@@ -70,7 +70,7 @@ def verification_lines(theorems: Sequence[TheoremResult], hidden: int) -> Iterat
         counts = ", ".join(_count(number, noun) for noun, number in sizes.items())
         yield f"{coloured(theorem.verdict, verdict_width)}  {theorem.name:{width}}  {counts}"
         if theorem.verdict is not Verdict.PROVED:
-            yield f"  {theorem.place}: {theorem.reason or theorem.statement}"
+            yield f"  {theorem.place}: {(theorem.reason or theorem.statement).removeprefix(theorem.place + ': ')}"
             yield from _details(theorem, "    ")
             for step in assertions(theorem.proof):
                 if step.result.verdict is not Verdict.PROVED:

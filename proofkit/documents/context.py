@@ -94,7 +94,7 @@ class Context:
 
     def distrust(self, text: str, line: int) -> None:
         """Note a directive that could not be read."""
-        retypes = symbols(text) if _DECLARATION.search(text) else frozenset()
+        retypes = symbols(text) if _DECLARATION.search(text) else symbols(_defined(text) if "=" in text else "")
         self.doubt(Doubt(f"the directive on line {line} was not read", retypes=retypes))
 
     def give(self, given: Given) -> None:

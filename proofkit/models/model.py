@@ -16,7 +16,7 @@ from flint import fmpq
 from proofkit.models import reals
 from proofkit.models.closed import Closed, ball
 from proofkit.models.reals import Real
-from proofkit.models.truth import Exhausted, certain
+from proofkit.models.truth import Exhausted, Undecided, certain
 from proofkit.models.values import Generic, Value, real_key
 from proofkit.terms import Type, Var
 
@@ -87,7 +87,9 @@ class Cell:
         return ball(self.value) if type(self.value) is Closed and not model.exact else self.value
 
     def count(self) -> int:
-        return int(self.get().p)
+        if type(value := self.get()) is not fmpq:
+            raise Undecided
+        return int(value.p)
 
 
 class Model:

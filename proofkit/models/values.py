@@ -14,7 +14,7 @@ from flint import fmpq
 
 from proofkit.models import reals
 from proofkit.models.reals import Real
-from proofkit.models.truth import Exhausted, Truth, Undecided, every, some
+from proofkit.models.truth import Exhausted, Truth, Undecided, Undefined, certain, every, some
 
 Value: TypeAlias = Any
 Function: TypeAlias = Callable[[Value], Value]
@@ -91,6 +91,8 @@ class Range:
     """The whole numbers between two bounds."""
 
     def __init__(self, low: Real, high: Real) -> None:
+        if not (certain(reals.is_whole(low)) and certain(reals.is_whole(high))):
+            raise Undefined
         self.low, self.high = reals.ceil(low), reals.floor(high)
 
     def members(self) -> Sequence[int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 from functools import reduce
 
@@ -15,6 +16,7 @@ from proofkit.terms import BOOL, REAL, App, Form, Num, Term, Var, app, fresh
 from proofkit.terms.build import ONE, ZERO
 
 _ASYMPTOTIC = ("O", r"\mathcal{O}", r"\tilde{O}", r"\tilde{\mathcal{O}}", "o", r"\Theta", r"\Omega")
+_EITHER = re.compile(r"[A-Z]|\\([A-Z][a-z]+|sigma|rho|zeta|chi|omega)")  # as often a function as a number
 _CONSTANTS = {"e": App("exp", (ONE,), Form("e")), r"\pi": App("pi")}
 
 
@@ -135,6 +137,9 @@ def _call(env: Environment, head: Node, following: Node) -> Node | Draft:
         if special := chance.plain_call(env, head, group, following):
             return _graft(following, group, special)
         if len(group.args) == 1 and not _name_is_called(env, head):
+            if _EITHER.fullmatch(head.text) and not (env.exists(head.text) or env.usage.is_seen_alone(head.text)):
+                remedy = f"write `\\cdot` for a product, or use `{head.text}` on a single letter too"
+                raise env.error(f"`{head.text}` may be a function or a factor; {remedy}", head)
             return env.read(head)
         draft = _callee(env, head)
     else:
@@ -156,6 +161,8 @@ def product(env: Environment, node: Node) -> Draft:
             factors.append(vectors.dot(env, head, row, env.read(pending.pop(0))))
         elif pending and pending[0].text == "[]" and head.kind == "name" and looks_like_function(head.text):
             raise env.error("square brackets after a function are ambiguous; use round ones, or `\\cdot`", pending[0])
+        elif pending and not brackets(pending[0]) and chance.is_bare_mean(env, head, pending[0]):
+            raise env.error("if this is an expectation, write `E[…]` or `\\mathbb{E}`", head)
         elif isinstance(found := _call(env, head, pending[0]) if pending else env.read(head), Node):
             pending[0] = found
         else:

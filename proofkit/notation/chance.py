@@ -9,7 +9,7 @@ from proofkit.notation.context import unfold
 from proofkit.notation.environment import Environment, Outcome, Symbol, as_variable, close
 from proofkit.notation.inference import Draft
 from proofkit.notation.tree import Node
-from proofkit.terms import BOOL, REAL, App, Bind, Num, Term, app, subterms
+from proofkit.terms import BOOL, REAL, App, Bind, Num, Term, app, stem, subterms
 from proofkit.terms.build import sub
 
 
@@ -22,12 +22,21 @@ def plain_call(env: Environment, head: Node, group: Node, factor: Node) -> Draft
     """`E(X)` and `P(A)`, where the letter is not otherwise used and its operand is random."""
     if head.text not in ("E", "P") or env.exists(head.text) or head.text in env.usage.numbers:
         return None
-    if len(group.args) > 1 or not any(_is_random(env, name.rstrip("_")) for name in group.free):
+    if len(group.args) > 1 or not _mentions_random(env, group):
         return None
     if head.text == "E" and factor is not group:
         raise env.error("the power may be inside or outside the expectation; use square brackets", factor)
     operand = group.args[0] if head.text == "E" else Node("indicator", head.offset, args=group.args)
     return expectation(env, Node("expect", head.offset, "mean", [operand]))
+
+
+def is_bare_mean(env: Environment, head: Node, following: Node) -> bool:
+    """As in `E X^2`."""
+    return head.text == "E" and not env.exists("E") and _mentions_random(env, following)
+
+
+def _mentions_random(env: Environment, node: Node) -> bool:
+    return any(_is_random(env, name.rstrip("_")) for name in node.free)
 
 
 def _is_random(env: Environment, name: str) -> bool:
@@ -93,7 +102,26 @@ def _integrated(env: Environment, listed: Sequence[tuple[Symbol, Draft | None]],
         random = _random_symbols(env, variable.name)
         if variable.type.name != "function" and random and random[0].indices:
             raise ReadError(f"`{variable.name}_i` is random but `{variable.name}` is not; declare it too")
+    letters = [stem(variable) for variable in body.free if variable.type.name != "law" and variable.name[0] != "@"]
+    averaged = any(isinstance(part, Bind) and part.kind == "expect" for part in subterms(unfold(body, env.definitions)))
+    if letters and not (listed or averaged or free_outcomes(env, body)):
+        raise ReadError(f"nothing in this expectation is random; declare or define `{min(letters)}` if it is")
     return outcomes or (named or env.outcomes)[:1]
+
+
+def check_sure(env: Environment, prop: Term, text: str, assumed: bool) -> None:
+    """Refuse the two statements that, taken to hold at each outcome, would not say what their author meant."""
+    for part in subterms(prop) if free_outcomes(env, prop) else ():
+        if isinstance(part, Bind) and part.kind == "exists" and part.domain is None and free_outcomes(env, part):
+            name = stem(part.variable)
+            raise ReadError(
+                f"`{name}` may or may not depend on the outcome; put `\\text{{ surely}}` inside the ∃", text
+            )
+    while isinstance(prop, Bind) and prop.kind == "forall":
+        prop = prop.body
+    for side in prop.args if assumed and isinstance(prop, App) and prop.op == "eq" and free_outcomes(env, prop) else ():
+        if side.free and not free_outcomes(env, side):
+            raise ReadError("a constant is set equal to a random quantity; to define a random variable, use `:=`", text)
 
 
 def _check_listed(env: Environment, symbol: Symbol, index: Draft | None, listed: Sequence[Symbol], body: Term) -> None:

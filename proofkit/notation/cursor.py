@@ -72,7 +72,7 @@ class Cursor:
             return self.error(f"the formula ends where {wanted} should follow; complete it")
         if self.word.kind == "text":
             return self.error(f"the words `{text}` are not understood here; say it in symbols or remove them")
-        hint = "; if it is a macro, define it" if text[1:].isalpha() else ""
+        hint = "; define it if it is a macro, or else see the notation that is read" if text[1:].isalpha() else ""
         return self.error(f"expected {wanted}, not `{text}`{hint}")
 
     def nested(self, parse: Callable[[], Node], closer: str | None = None) -> Node:

@@ -87,6 +87,8 @@ def _note(env: Environment, variable: _Variable, node: Node, number: int) -> Non
         raise env.error(f"`{variable.symbol.name}` has two laws; keep one", node)
     elif node.text == "Rademacher":
         variable.law, variable.signs = _per_index(env, variable, ready(App("rademacher"))), True
+    elif node.args[1].kind == "product" and node.args[1].args[0].text.startswith((r"\mathrm", r"\mathcal")):
+        raise env.error("of the named laws only Bernoulli and Rademacher are known; state moments or bounds", node)
     elif not variable.indices:
         variable.law = env.read(node.args[1], env.a_law())
     else:

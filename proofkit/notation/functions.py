@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from proofkit.terms import App, Form, Num, Term, app
-from proofkit.terms.build import ONE, add, div, neg, sub
+from proofkit.terms.build import ONE, ZERO, add, div, lt, neg, sub
 
 _exp = partial(app, "exp")
 
@@ -20,6 +20,8 @@ FUNCTIONS: Mapping[str, Callable[[Term], Term]] = {
     "sinh": lambda x: div(sub(_exp(x), _exp(neg(x))), Num(2)),
     "tanh": lambda x: div(sub(_exp(x), _exp(neg(x))), add(_exp(x), _exp(neg(x)))),
     "coth": lambda x: div(add(_exp(x), _exp(neg(x))), sub(_exp(x), _exp(neg(x)))),
+    "ReLU": lambda x: app("max", x, ZERO),
+    "sgn": lambda x: app("ite", lt(ZERO, x), ONE, app("ite", lt(x, ZERO), neg(ONE), ZERO)),
     "sigmoid": lambda x: div(ONE, add(ONE, _exp(neg(x)))),
 }
 

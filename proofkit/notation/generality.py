@@ -9,6 +9,8 @@ from typing import NamedTuple
 from proofkit.notation.tree import Node
 from proofkit.notation.usage import brackets
 
+INDICES = ("i", "j", "t")  # as a subscript in an assumption, these always stand for every index
+
 
 class Subscript(NamedTuple):
     family: str
@@ -63,6 +65,10 @@ def candidates(node: Node) -> tuple[str, ...]:
     if node.kind == "binder" and node.text == "forall":
         letters += _arguments(node, frozenset())
     return tuple(letter for letter in dict.fromkeys(letters) if letter in node.free)
+
+
+def is_bound(letter: str, formulas: Sequence[Node]) -> bool:
+    return any(node.kind == "binder" and node.args[0].text == letter for each in formulas for node in each.walk())
 
 
 def index_range(letter: str, assumption: Node, formulas: Sequence[Node]) -> int | Node | None:

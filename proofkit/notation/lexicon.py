@@ -75,7 +75,7 @@ _STYLED = _spellings(
         "e": r"\mathrm{e}",
     }
 )
-_PRIVATE = commands("E Var Ind supp Law Rademacher Bernoulli true false sigmoid")  # no commands of LaTeX's
+_PRIVATE = commands("E Var Ind supp Law Rademacher Bernoulli true false sigmoid ReLU sgn")  # no commands of LaTeX's
 _BARE = re.compile(r"(?<![A-Za-z\\])(exp|log|ln|max|min|sup|inf|tanh|cosh|sinh|Var|Pr)(?![A-Za-z])")
 
 

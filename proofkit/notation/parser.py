@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ _LOGIC = {r"\iff": 1, r"\implies": 2, r"\lor": 3, r"\land": 4}
 _LOGIC_WORDS = {"iff": r"\iff", "implies": r"\implies", "or": r"\lor", "and": r"\land"}
 _RELATIONS = commands("le ge ne in notin subset supset sim equiv") | {"<", ">", "=", ":="}
 _SET_OPERATORS = commands("cup cap setminus")
+_SECOND_READING = re.compile(r"(?<=\d)e[-+]\d|\\[dt]?frac\s*(\{\d+\}|\d)\s*(\{\d+\}|\d)")  # 1e-3 and 2½
 _TIMES = (r"\cdot", r"\times", "*")
 _PROPERTIES = {
     **{word: word for word in ("random", "independent", "iid", "events", "finite", "surely", "convex", "concave")},
@@ -188,6 +190,8 @@ class Parser(Cursor):
                 raise self.error("a number follows with no sign; write `\\cdot`, or `_` for a subscript")
             if self.sign == "|" and self.ahead() in ("+", "-") and any(f.kind == "bars" for f in factors):
                 raise self.error("these bars can be paired in two ways; use `\\lvert` and `\\rvert`")
+            if factors[-1].kind == "number" and _SECOND_READING.match(self.source, self.word.offset):
+                raise self.error("this may be one number or a product; write `\\cdot`, `+` or a power of 10")
             factors.append(self.factor())
         return factors[0] if len(factors) == 1 else self.bounded(Node("product", factors[0].offset, args=factors))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
@@ -20,6 +21,7 @@ from proofkit.terms import BOOL, REAL, Bind, Num, Term, Type, Var, app, fresh
 from proofkit.terms.build import TRUE, conjunction, implies, le, neg
 from proofkit.terms.types import substitute_type
 
+_DEFINITION = re.compile(r"[^\[=]*:=")  # an assumption that is a `let`
 _TWINS = (r"\epsilon", r"\varepsilon")
 
 
@@ -115,21 +117,20 @@ def _links(node: Node) -> tuple[Node, ...]:
 class _Premise(NamedTuple):
     links: list[Draft]
     universals: list[tuple[Draft, int | Draft | None]]
+    text: str
 
 
-def _premise(env: Environment, node: Node, fixed: frozenset[str], others: Sequence[Node]) -> _Premise:
+def _premise(env: Environment, node: Node, universal: Sequence[str], others: Sequence[Node]) -> _Premise:
     universals: list[tuple[Draft, int | Draft | None]] = []
     with ExitStack() as stack:
-        for letter in generality.candidates(node):
-            if letter in fixed or env.context.entry(letter, False):
-                continue
+        for letter in universal:
             variable, over = env.local(letter), generality.index_range(letter, node, others)
             members = logic.as_set(env, over) if isinstance(over, Node) else over
             if isinstance(members, Draft):
                 env.require(members, Type("set", (variable.type,)), node)
             universals.append((variable, members))
             stack.enter_context(env.binding(letter, variable, "parameter", [node]))
-        return _Premise([env.read(link, BOOL) for link in _links(node)], universals)
+        return _Premise([env.read(link, BOOL) for link in _links(node)], universals, env.text)
 
 
 def _generalized(env: Environment, premise: _Premise) -> Iterator[Term]:
@@ -137,6 +138,7 @@ def _generalized(env: Environment, premise: _Premise) -> Iterator[Term]:
         prop = link.term
         if prop == TRUE or (isinstance(prop, Bind) and prop.form.style == "subset" and prop.body == TRUE):
             continue
+        chance.check_sure(env, prop, premise.text, assumed=True)
         prop = chance.integrate("forall", chance.free_outcomes(env, prop), prop)
         for variable, over in reversed(premise.universals):
             index = variable.term
@@ -158,6 +160,8 @@ def _environment(context: Context, texts: Sequence[Parsed]) -> Environment:
 def read(
     context: Context, macros: Macros, assume: Sequence[str], let: Sequence[str], formulas: Sequence[str]
 ) -> tuple[Context, Contents]:
+    let = [*filter(_DEFINITION.match, assume), *let]
+    assume = [text for text in assume if not _DEFINITION.match(text)]
     texts = _one_epsilon(context, [_statements(parse_text(text, macros)) for text in (*assume, *let, *formulas)])
     env = _environment(context, texts)
     first, second = len(assume), len(assume) + len(let)
@@ -180,14 +184,42 @@ class _Reader:
             for item in parsed.items:
                 yield number, item
 
-    def fixed(self) -> frozenset[str]:
-        """The letters that some formula speaks of in particular."""
+    def mentioned(self) -> frozenset[str]:
+        """The letters that a claim or a definition speaks of in particular."""
         names = {name for _, item in self.items(self.formulas) for name in item.free}
         for _, item in self.items(self.let):
             names |= item.free - item.args[0].free if item.args else item.free
-        for _, item in self.items(self.assume):
-            names |= item.free.difference(generality.candidates(item))
         return frozenset(names)
+
+    def constrained(self) -> frozenset[str]:
+        """The letters that an assumption is about, and not merely indexed by."""
+        items = (item for _, item in self.items(self.assume))
+        return frozenset(name for item in items for name in item.free.difference(generality.candidates(item)))
+
+    def generalizations(
+        self, node: Node, mentioned: frozenset[str], constrained: frozenset[str], others: Sequence[Node]
+    ) -> list[list[str]]:
+        """The assumption is read once for each list, with those letters universal."""
+        env, universal = self.env, []
+        subscripts = {subscript.letter for subscript in generality.subscripts(node)}
+        for letter in generality.candidates(node):
+            if env.context.entry(letter, False):
+                continue
+            if letter in constrained:
+                if letter in ("i", "j") and letter not in mentioned:
+                    raise env.error(
+                        f"this may be for every `{letter}` or for one; write `\\forall {letter} \\in …:`", node
+                    )
+            elif letter in generality.INDICES and letter in subscripts:
+                universal.append(letter)
+            elif letter in mentioned:
+                continue
+            elif letter not in subscripts or letter in "klsr" or generality.is_bound(letter, others):
+                universal.append(letter)
+            elif letter in "nm":
+                raise env.error(f"this may be for every `{letter}` or for one; write `\\forall`, or declare it", node)
+        particular = [letter for letter in universal if letter not in mentioned]
+        return [universal] if particular == universal else [universal, particular]
 
     def read(self) -> Contents:
         env = self.env
@@ -199,11 +231,13 @@ class _Reader:
         for number, item in self.items(self.let):
             defined.append((self.let[number], *declarations.define(env, item, earlier)))
             earlier |= item.args[1].free - item.args[0].free
-        fixed, others = self.fixed(), [item for _, item in self.items([*self.let, *self.formulas])]
+        others = [item for _, item in self.items([*self.let, *self.formulas])]
+        mentioned, constrained = self.mentioned(), self.constrained()
         premises = [
-            (number, _premise(env, item, fixed, others))
+            (number, _premise(env, item, universal, others))
             for number, item in self.items(self.assume)
             if not declarations.declares_random(item)
+            for universal in self.generalizations(item, mentioned, constrained, others)
         ]
         links = [(k, env.read(link, BOOL)) for k, item in self.items(self.formulas) for link in _links(item)]
         env.settle()
@@ -216,6 +250,8 @@ class _Reader:
             for number, parsed in enumerate(self.assume)
         )
         claims = tuple(tuple(link.term for k, link in links if k == number) for number in range(len(self.formulas)))
+        for parsed, links_of_one in zip(self.formulas, claims, strict=True):
+            chance.check_sure(env, conjunction(links_of_one), parsed.text, assumed=False)
         return Contents(assumptions, definitions, claims, self.implicit(claims), self.inhabited())
 
     def implicit(self, claims: Sequence[Sequence[Term]]) -> tuple[Term, ...]:

@@ -48,6 +48,9 @@ class Usage:
     def is_called(self, name: str) -> bool:
         return name in self.calls and name not in self.numbers
 
+    def is_seen_alone(self, name: str) -> bool:
+        return name in self.numbers or name in self.values
+
     def visit(self, node: Node, bound: frozenset[str], numeric: bool = False, followed: bool = False) -> None:
         kind, args = node.kind, node.args
         if (name := key(node)) and name.rstrip("_") not in bound:

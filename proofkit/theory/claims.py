@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
@@ -15,6 +16,8 @@ from proofkit.tactics.rules import Laws
 from proofkit.theory.declare import Use
 from proofkit.theory.hints import resolve
 from proofkit.theory.library import shipped
+
+_CONSTANT = re.compile(r"\\pi\b|(?<![A-Za-z\\])e(?![A-Za-z^])")  # which some authors use for a prior or an error
 
 
 @cache
@@ -55,7 +58,8 @@ def check_step(
     except UsageError as error:
         return Result(Verdict.UNREAD, str(error), statement=relation)
     result = check_claim(relation, scope, _laws(), assume, let, known, hints)
-    if result.verdict == Verdict.REFUTED and not complete and result.counterexample and result.counterexample.values:
+    has_letters = (result.counterexample and result.counterexample.values) or _CONSTANT.search(result.statement)
+    if result.verdict == Verdict.REFUTED and not complete and has_letters:
         reason = "it does not hold by itself, and may be a definition or rest on something that is not stated"
         return replace(result, verdict=Verdict.OPEN, reason=reason, counterexample=None)
     return result

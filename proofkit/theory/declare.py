@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextvars import ContextVar
@@ -244,6 +245,8 @@ def _formula(value: object, what: str) -> str:
     for letter, character in zip("abfrtv", "\a\b\f\r\t\v", strict=True):
         if any(rest[:1].isalpha() for rest in text.split(character)[1:]):
             raise UsageError(f'{_place()}: Python has swallowed a `\\{letter}` in {what}; write it as r"..."')
+    if re.search(r"\n(u|e|eq|eg|ot|otin|abla)(?![A-Za-z])", text) and "\\" not in text:
+        raise UsageError(f'{_place()}: Python has swallowed a `\\n` in {what}; write it as r"..."')
     return text
 
 

@@ -56,7 +56,9 @@ class State:
         return replace(self, goal=self.scope.unfold(shown), shown=shown)
 
     def assuming(self, *props: Term) -> State:
-        return replace(self, setting=self.setting.assuming(*props))
+        return replace(
+            self, setting=replace(self.setting.assuming(*props), is_branch=self.setting.is_branch or bool(props))
+        )
 
 
 class ProofError(Exception):
@@ -225,7 +227,9 @@ class Runner:
         inner, _, _ = self._local(state, (), move.text)
         variable, since = inner.scope.symbol(move.symbol), len(self.steps)
         if inner.fixed - state.fixed != {variable}:
-            raise ProofError(move.place, f"`{move.symbol}` must be the one symbol here that is not yet in use")
+            raise ProofError(
+                move.place, f"`{move.symbol}` must be new, and all else in its condition fixed and not random"
+            )
         exists, result = self.check(
             replace(inner, setting=state.setting), bind("exists", variable, None, inner.shown), move
         )
@@ -243,6 +247,8 @@ class Runner:
         if not isinstance(shown, Bind) or not isinstance(state.goal, Bind) or shown.kind != "exists":
             raise ProofError(move.place, "a witness needs a goal that begins with ∃")
         value = state.scope.term(move.value, shown.variable.type)
+        if any(v not in state.fixed for v in state.scope.unfold(value).free if v in state.scope.context.laws):
+            raise ProofError(move.place, "the witness is random, but the goal asks for one value")
         self.check_defined(state, value, move.place)
         out.append(Passage("witness", (state.scope.latex(value),), place=move.place))
         wanted = [*([] if shown.domain is None else [member(value, shown.domain)]), open_body(shown, value)]

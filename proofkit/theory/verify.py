@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from proofkit import kernel, models
 from proofkit.axioms import Statement
-from proofkit.checking.judge import Setting, contradictory
+from proofkit.checking.judge import Setting, contradiction
 from proofkit.checking.provenance import names, regularity
 from proofkit.errors import InternalError, ReadError
 from proofkit.kernel import Fact
@@ -62,7 +62,7 @@ def verify_alone(theorem: Theorem, laws: Laws, statements: Mapping[str, Statemen
     return replace(
         head,
         verdict=verdict,
-        reason="" if verdict == Verdict.PROVED else f"{place}: {decisive.reason}",
+        reason="" if verdict == Verdict.PROVED else f"{place}: {_explained(decisive)}",
         proof=tuple(blocks),
         steps=runner.written,
         models=tested.models,
@@ -73,6 +73,11 @@ def verify_alone(theorem: Theorem, laws: Laws, statements: Mapping[str, Statemen
         conditions=tuple(dict.fromkeys(each for result in results for each in result.conditions)),
         counterexample=decisive.counterexample,
     )
+
+
+def _explained(result: Result) -> str:
+    refuted_step = result.verdict == Verdict.REFUTED and result.statement and not result.admitted
+    return f"the proof needs ${result.statement}$, which is false" if refuted_step else result.reason
 
 
 def _start(theorem: Theorem, laws: Laws) -> State:
@@ -89,7 +94,7 @@ def _test(theorem: Theorem, state: State) -> Result:
         report = models.search(theorem.premises, theorem.conclusion, 2)
     if report.counterexample:
         return Result(Verdict.REFUTED, "the claim is false", counterexample=report.counterexample, models=report.models)
-    if not report.models and contradictory(state.setting.context):
+    if not report.models and contradiction(state.setting.context):
         return Result(Verdict.OPEN, "the hypotheses contradict each other")
     return Result(Verdict.PROVED, models=report.models)
 

@@ -66,11 +66,40 @@ def test_what_holds_only_where_it_is_defined_is_conditional(claim, assume, condi
         ("E[XY] = pq", [r"X \sim \mathrm{Bernoulli}(p)", r"Y \sim \mathrm{Bernoulli}(q)", "0 < p < 1", "0 < q < 1"]),
         ("E[X_1 X_2] = p^2", [r"X_i \sim \mathrm{Bernoulli}(p)", "0 < p < 1"]),
         ("E[XY] = E[X] E[Y]", [r"X, Z \text{ independent}", r"Y, W \text{ independent}"]),
+        (r"\mathrm{Var}(X) = 0", [RANDOM, "Y = 2X"]),
+        (r"\mathrm{Var}(S) = 0", [r"X_i \text{ iid}", r"S = \sum_{i=1}^n X_i", r"n \in \mathbb{N}"]),
+        (r"\mathrm{Var}(X_3) = 0", [r"X_1, X_2 \text{ iid}"]),
+        (r"E[\bar{X}] = \bar{X}", [r"X_i \text{ iid}"]),
+        (r"\exists c: |X| \le c", [RANDOM]),
+        ("w_1 = w_2", ["w_T = 0"]),
+        (r"\lambda_2 \le 1", [r"\lambda_d \le 1"]),
+        (r"a_5 \le 1", [r"a_n \le 1"]),
+        (r"\sigma(x + y) + \sigma(x - y) = \sigma(x + x)", []),
+        (r"2\frac{1}{2} = 1", []),
+        ("1e-3 < 0", []),
         ("p = 1", [r"X \sim \mathrm{Bernoulli}(p)", r"X \le 0"]),
     ],
 )
 def test_never_proved(claim, assume):
     assert prove(claim, assume).verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "expected"),
+    [
+        (r"\sum_{i=1}^n i = n(n+1)/2", [r"n \ge 1"], "conditional"),
+        (r"\mathrm{Var}(Y) = 4 \mathrm{Var}(X)", [RANDOM, "Y := 2X"], "proved"),
+        (r"a_i + \sum_{i=1}^n a_i \ge 0", [r"a_i \ge 0", r"n \in \mathbb{N}"], "proved"),
+        (r"\sum_{i=1}^n a_i \ge 0", [r"a_i \ge 0, i \in [n]", r"n \in \mathbb{N}"], "unread"),
+        (r"\mathrm{ReLU}(x) \ge 0", [], "proved"),
+        (r"\operatorname{sgn}(x) \le 1", [], "proved"),
+        (r"\sqrt[3]{-8} = -2", [], "open"),
+        (r"E X^2 \ge (E X)^2", [RANDOM], "unread"),
+        ("E[X] = 0", [r"X \sim \mathrm{Normal}(0, 1)"], "unread"),
+    ],
+)
+def test_no_false_alarm(claim, assume, expected):
+    assert prove(claim, assume).verdict == expected
 
 
 def test_contradictory_assumptions_are_named():
@@ -102,6 +131,7 @@ def test_sympy_relations():
 
 def test_a_step_of_a_document_is_refuted_only_if_no_context_could_rescue_it():
     assert check_step(r"x \le x^2", complete=False).verdict == "open"
+    assert check_step(r"\pi \le 1", complete=False).verdict == "open"
     assert check_step(r"3 \le 2", complete=False).verdict == "refuted"
 
 

@@ -125,7 +125,7 @@ def test_events_over_a_set():
     [
         (r"a_i > 0", r"\sum_{i=0}^n a_i > 0", r"\forall i: i \in \mathbb{Z} \land 0 \le i \implies a_i > 0"),
         (r"a_i > 0", r"\sum_{i=1}^n a_i > 0", r"\forall i: i \in \mathbb{Z} \land 1 \le i \implies a_i > 0"),
-        (r"a_i > 0", r"a_i \ge 0", r"a_i > 0"),
+        (r"a_k > 0", r"a_k \ge 0", r"a_k > 0"),
         (r"p_h > 0", r"\sum_{h \in H} p_h > 0", r"\forall h \in H: p_h > 0"),
         (r"\forall f \in F: f(z) \le r", r"\sup_{f \in F} f(x) \le 1", r"\forall z: \forall f \in F: f(z) \le r"),
     ],

@@ -98,6 +98,8 @@ def test_each_step_has_its_own_verdict_after_one_has_failed():
         ({"claim": r"\exists y: y \cdot 0 = 0", "proof": [witness("1/x")]}, "conditional"),
         ({"claim": "x = x", "proof": [obtain("x", "x > 0")]}, "unread"),
         ({"claim": "x = x", "proof": [have("y > 0", assume="y > 1"), have("y > 0")]}, "refuted"),
+        ({"claim": r"\exists c: |X| \le c \text{ surely}", "assume": X, "proof": [witness("|X|")]}, "unread"),
+        ({"claim": "n = 0", "assume": [r"n \in \mathbb{N}", r"n \le 0"], "proof": [induction("n")]}, "proved"),
         ({"claim": "x / x = 1"}, "conditional"),
         ({"claim": "x = 1", "assume": ["x > 2", "x < 2"]}, "open"),
         ({"claim": r"x \le", "proof": []}, "unread"),
@@ -129,6 +131,7 @@ def test_a_wrong_hint_gets_its_place_and_a_remedy(hint, remedy):
     [
         lambda: theorem("two words", claim="x = x"),
         lambda: theorem("mine", claim="\frac{1}{2} < 1"),
+        lambda: theorem("mine", claim="\nu > 0"),
         lambda: theorem("mine", claim="x = x", proof=[3]),
         lambda: Library([theorem("twice", claim="x = x")] * 2),
         lambda: Library([theorem("fubini", claim="x = x")]),
