@@ -266,6 +266,7 @@ class _Hunt:
         """A walk only nears the tight point of a strict inequality, so try the exact numbers around its end."""
         if getattr(self._problem.claim.term, "op", "") != "lt":
             return
+        cells = [cell for cell in cells if not cell.span.whole]
         options = [list(moves.closed_forms(cell.value)) for cell in cells]
         for k in range(15 if cells else 0):
             picks = [each[k % len(each)] if k < 6 or len(cells) == 1 else self._random.choice(each) for each in options]
