@@ -63,8 +63,8 @@ def judge(setting: Setting, goal: Term, hints: Sequence[Rule] = (), defined: boo
         return _refuted(report)
     if not report.models and (absurdity := contradiction(setting.context)):
         if setting.is_branch:
-            fact = need(kernel.decide(goal, [absurdity]))
-            return Judgement(replace(describe(fact, setting.context, goal), reason="this case cannot occur"), fact)
+            void = need(kernel.decide(goal, [absurdity]))
+            return Judgement(replace(describe(void, setting.context, goal), reason="this case cannot occur"), void)
         return Judgement(Result(Verdict.OPEN, "the assumptions contradict each other"))
     context, conditions = (setting.context, ()) if defined else well_defined(setting.context, goal)
     context.session.begin(Budget())

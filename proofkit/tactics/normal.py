@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 
 from proofkit import kernel
 from proofkit.errors import KernelError
@@ -104,7 +105,7 @@ def _simplifications(context: Context, term: Term) -> Iterator[Fact]:
 
 def _shifted_factorial(context: Context, argument: Term) -> Fact:
     """One step from (n + c)! towards n!."""
-    shift = expand(argument).get((), 0)
+    shift = expand(argument).get((), Fraction(0))
     if not 0 < abs(shift) <= _MOST_SHIFTS or shift.denominator != 1:
         raise StuckError
     return establish(context, "factorial_down" if shift > 0 else "factorial_up", n=argument)
