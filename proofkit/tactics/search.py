@@ -104,6 +104,8 @@ def _schedule(context: Context, goal: Term, hints: tuple[Rule, ...]) -> Iterator
         yield 2000, Effort(1, 0, hints)
     if has_recurrence(context):
         yield 2000, _by_induction
+    if _restates_known_bounds(context, goal):
+        yield 500, _by_algebra
     yield 2000, Effort(0, 0, hints)
     yield 600, Effort(1, 0, hints, unasked=True, deep=False)
     yield 2600, Effort(0, 1, hints)
@@ -117,6 +119,17 @@ def _schedule(context: Context, goal: Term, hints: tuple[Rule, ...]) -> Iterator
         yield 1000, Effort(2, 0, hints)
     yield 2000, Effort(1, 1, hints, unasked=True)
     yield 2000, Effort(2, 1, hints, unasked=True)
+
+
+def _restates_known_bounds(context: Context, goal: Term) -> bool:
+    """Whether each sum or expectation of the goal is in a known relation, so that none may need to be opened."""
+    binders = set(outer_binders(goal)) if head(goal) in ("le", "lt", "eq") else set()
+    relations = (fact.prop for fact in context.facts if head(fact.prop) in ("le", "lt", "eq"))
+    return bool(binders) and binders <= {binder for prop in relations for binder in outer_binders(prop)}
+
+
+def _by_algebra(context: Context, goal: Term) -> Fact | None:
+    return by_scalar(context, goal, 0)
 
 
 def _by_induction(context: Context, goal: Term) -> Fact | None:

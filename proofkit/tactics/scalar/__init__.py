@@ -11,7 +11,7 @@ from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.budget import Budget
 from proofkit.tactics.rules import Laws
-from proofkit.tactics.scalar.abstraction import Abstraction, usable
+from proofkit.tactics.scalar.abstraction import Abstraction, usable, without_binders
 from proofkit.tactics.scalar.goals import solve
 from proofkit.tactics.scalar.inference import discharged
 from proofkit.tactics.scalar.problem import Search
@@ -30,11 +30,15 @@ def prove_scalar(goal: Term, facts: Sequence[Fact], laws: Laws, budget: Budget, 
         return fact
     search, effort = Search(laws, budget, solve), min(effort, 1)
     with ctx.workprec(_PRECISION):
-        return search.within(_WORK[effort], partial(_abstractly, search, goal, facts, effort))
+        known = usable(goal, facts)
+        near = without_binders(goal, known)
+        choices = [near, known] if len(near) < len(known) else [known]
+        proofs = (search.within(_WORK[effort], partial(_abstractly, search, goal, each, effort)) for each in choices)
+        return next(filter(None, proofs), None)
 
 
-def _abstractly(search: Search, goal: Term, facts: Sequence[Fact], effort: int) -> Fact | None:
+def _abstractly(search: Search, goal: Term, known: Sequence[Fact], effort: int) -> Fact | None:
     rename = Abstraction()
-    plain, known = rename(goal), usable(goal, facts)
+    plain = rename(goal)
     fact = search.problem(rename(each.prop) for each in known).prove(plain, effort)
     return fact and discharged(rename.restore(fact), *known)

@@ -11,7 +11,7 @@ from proofkit.tactics.derived import split
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.scalar.inference import opposite
 from proofkit.tactics.scalar.ratios import operator
-from proofkit.terms import BOOL, REAL, App, Num, Term, Var, app, parts
+from proofkit.terms import BOOL, REAL, App, Bind, Num, Term, Var, app, parts
 from proofkit.terms.build import ONE, add, conjunction, disjunction, eq, le, lt, neg, sub
 from proofkit.terms.constants import constant
 
@@ -77,6 +77,15 @@ def usable(goal: Term, facts: Sequence[Fact]) -> list[Fact]:
             chosen[prop] = candidates[prop][0]
             reached |= candidates[prop][1]
     return [_tightened(fact, chosen) for fact in chosen.values()]
+
+
+def without_binders(goal: Term, facts: Sequence[Fact]) -> list[Fact]:
+    """For a goal with no sum or expectation, the facts with none: the earlier steps of a chain only get in its way."""
+
+    def is_plain(prop: Term) -> bool:
+        return not any(isinstance(leaf, Bind) for leaf in _leaves(prop))
+
+    return [fact for fact in facts if is_plain(fact.prop)] if is_plain(goal) else list(facts)
 
 
 def _restated(fact: Fact | None, prop: Term, *more: Fact) -> list[Fact]:

@@ -100,8 +100,8 @@ class Problem:
         points = self._points
         if points is None or any(not term.free <= points.variables.keys() for term in terms):
             variables = free_variables([*self.hypotheses, *terms, *(points.variables if points else ())])
-            self.search.spend(0.2 + 0.15 * len(variables) + 0.05 * len(self.hypotheses))
-            points = self._points = sample(self.hypotheses, variables)
+            cost = 0.2 + 0.15 * len(variables) + 0.05 * len(self.hypotheses)
+            points = self._points = sample(self.hypotheses, variables, lambda share: self.search.spend(share * cost))
         return points
 
     def signs(self, term: Term) -> frozenset[int]:

@@ -143,7 +143,7 @@ class _Bound(NamedTuple):
     op: str
 
 
-def sample(hypotheses: Sequence[Term], variables: Sequence[Var]) -> Points:
+def sample(hypotheses: Sequence[Term], variables: Sequence[Var], spend: Callable[[int], None]) -> Points:
     """Up to about 40 points at which the hypotheses hold. The same problem always gets the same points."""
     generator = random.Random(0)
     plan = _plan(hypotheses, variables)
@@ -151,6 +151,7 @@ def sample(hypotheses: Sequence[Term], variables: Sequence[Var]) -> Points:
     kept: dict[Var, list[arb]] = {x: [] for x in variables}
     count = 0
     for attempt in range(1, 5) if variables else [1]:
+        spend(attempt)
         points = Points({}, _COUNT * attempt if variables else 1)
         for x, bounds in plan:
             columns = [(points.values(b.slope), points.values(b.root), b.op) for b in bounds]
