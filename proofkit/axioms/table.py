@@ -143,6 +143,9 @@ DEFINITIONS: Mapping[str, Axiom] = _family(
     ("update_entry", "Entries of a vector with one entry replaced.", "",
      r"v[k := z]_i = \begin{cases} z & i = k \\ v_i & \text{otherwise} \end{cases}", "fact"),
     ("sup_set", "The supremum over a set.", "", r"\sup_{x \in S} f(x) = \sup_{x : x \in S} f(x)"),
+    ("series_parts", "An infinite sum: all its positive terms, less all its negative ones.", "",
+     r"\sum_{k=a}^{\infty} f(k) = (\sup_{n \in \mathbb{Z}} \sum_{k=a}^n \max(f(k), 0))"
+     r" - \sup_{n \in \mathbb{Z}} \sum_{k=a}^n \max(-f(k), 0)"),
     ("outcome_sample", "Outcomes of an independent sample.", "",
      r"x \in \operatorname{supp}(\bigotimes_i D_i) \iff (\forall i: x_i \in \operatorname{supp}(D_i))", "fact"),
     ("outcome_rademacher", "Outcomes of a sign.", "",

@@ -17,7 +17,7 @@ from proofkit.tactics.rules import Laws, Rule
 from proofkit.tactics.search import quickly, search
 from proofkit.terms import REAL, App, Bind, Term, subterms
 from proofkit.terms.build import FALSE, TRUE, conjunction
-from proofkit.terms.constants import degree
+from proofkit.terms.constants import constant, degree
 
 _SIDE_WORK = 800
 
@@ -153,6 +153,14 @@ def _has_other_conventions(goal: Term) -> bool:
     return any(p.op in ("binom", "factorial") or (p.op == "pow" and degree(p.args[1]) is None) for p in parts)
 
 
+def _bounds_a_fixed_series(goal: Term) -> bool:
+    """Not so if the sum is said to be large, which some authors would call true of one that diverges."""
+    match goal:
+        case App("le" | "lt" | "eq", (App("series"), limit)) if not goal.free:
+            return constant(limit) is not None
+    return False
+
+
 def _unproved(
     setting: Setting, goal: Term, hints: Sequence[Rule], conditions: tuple[Term, ...], first: models.Report
 ) -> Judgement:
@@ -162,6 +170,9 @@ def _unproved(
     report = models.search(setting.hypotheses, goal, 2)
     if report.counterexample:
         return _refuted(report)
+    if report.undefined and _bounds_a_fixed_series(goal):
+        reason = "it is never defined: its infinite sum diverges or has a term with no value"
+        return Judgement(Result(Verdict.REFUTED, reason, counterexample=report.undefined))
     tried = first.models + report.models
     if not tried and (vacuous := _vacuous(setting, goal, setting.knowing(*conditions).context, conditions)):
         return vacuous

@@ -1,7 +1,7 @@
 """The trusted core. A `Fact` comes from one of the rules named here, or does not exist."""
 
 from proofkit.kernel.algebra import field
-from proofkit.kernel.calculus import derivative, mean_value
+from proofkit.kernel.calculus import derivative, differentiate, mean_value
 from proofkit.kernel.definedness import definedness
 from proofkit.kernel.enclosure import enclose
 from proofkit.kernel.facts import Fact, Source
@@ -39,6 +39,7 @@ __all__ = [
     "decide",
     "definedness",
     "derivative",
+    "differentiate",
     "discharge",
     "dual",
     "enclose",

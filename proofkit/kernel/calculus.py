@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from proofkit.errors import KernelError
 from proofkit.kernel.facts import Fact, conclude, standalone
-from proofkit.terms import REAL, App, Num, Term, Var, app, bind, substitute
-from proofkit.terms.build import ONE, ZERO, add, closure, conjunction, div, eq, le, lt, mul, ne, neg, sub
+from proofkit.terms import REAL, App, Num, Term, Var, app, bind, fresh, substitute
+from proofkit.terms.build import ONE, ZERO, add, call, closure, conjunction, div, eq, implies, le, lt, mul, ne, neg, sub
 from proofkit.terms.constants import constant
 
 
@@ -65,6 +65,20 @@ def _partials(term: App) -> tuple[list[Term], list[Term], list[Term]]:
         case "pow", (a, b):
             return [mul(term, div(b, a)), mul(term, app("log", a))], [lt(ZERO, a)], []
     raise KernelError(f"`{term.op}` cannot be differentiated")
+
+
+def slope_at(function: Term, point: Term) -> tuple[Term, list[Term]]:
+    """f′(x), and conditions that make f smooth there. They are strict, so they hold near x too."""
+    variable = fresh(Var("x"), function, point)
+    slope, continuous, smooth = derivative(call(function, variable), variable)
+    return substitute(slope, {variable: point}), [substitute(p, {variable: point}) for p in (*continuous, *smooth)]
+
+
+def differentiate(function: Term, point: Term) -> Fact:
+    """⊢ f is smooth at x → f′(x) = what the chain rule gives"""
+    standalone(function, point)
+    slope, conditions = slope_at(function, point)
+    return conclude(implies(conjunction(conditions), eq(app("derivative", function, point), slope)))
 
 
 def mean_value(term: Term, variable: Var, low: Term, high: Term) -> Fact:

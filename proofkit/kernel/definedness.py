@@ -2,8 +2,25 @@
 
 from __future__ import annotations
 
+from proofkit.errors import KernelError
+from proofkit.kernel.calculus import slope_at
 from proofkit.terms import App, Bind, Term, Var, app, bind, fresh, opened
-from proofkit.terms.build import ONE, TRUE, ZERO, conjunction, disjunction, implies, le, lt, member, ne, negate
+from proofkit.terms.build import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    call,
+    closure,
+    conjunction,
+    disjunction,
+    implies,
+    le,
+    lt,
+    member,
+    ne,
+    negate,
+)
 from proofkit.terms.constants import constant
 
 
@@ -20,6 +37,10 @@ def definedness(term: Term) -> list[Term]:
             conditions = definedness(first) + _given(negate(first), second)
         case App("ite", (test, then, otherwise)):
             conditions = definedness(test) + _given(test, then) + _given(negate(test), otherwise)
+        case App("series", (function, start)):
+            conditions = definedness(start) + _of_series(function, start)
+        case App("derivative", (function, point)):
+            conditions = definedness(point) + definedness(call(function, point)) + _smoothness(function, point)
         case App(op, args):
             conditions = [condition for arg in args for condition in definedness(arg)] + _of_operator(op, args)
         case Bind(_, domain, _):
@@ -64,6 +85,21 @@ def _of_operator(op: str, args: tuple[Term, ...]) -> list[Term]:
         case "bernoulli", (p,):
             return [le(ZERO, p), le(p, ONE)]
     return []
+
+
+def _of_series(function: Term, start: Term) -> list[Term]:
+    """Each term is defined, and the partial sums of their sizes are bounded."""
+    k, n, limit = (fresh(Var(name), function, start) for name in "knM")
+    terms = [closure([k], [app("integer", k), le(start, k)], prop) for prop in definedness(call(function, k))]
+    partial = bind("sum", k, app("range", start, n), app("abs", call(function, k)))
+    return [*_whole(start), *terms, bind("exists", limit, None, closure([n], [app("integer", n)], le(partial, limit)))]
+
+
+def _smoothness(function: Term, point: Term) -> list[Term]:
+    try:
+        return slope_at(function, point)[1]
+    except KernelError:  # nothing is known of such a derivative
+        return [FALSE]
 
 
 def _of_power(base: Term, exponent: Term) -> list[Term]:

@@ -14,6 +14,8 @@ from proofkit.models.binders import Code, Env
 from proofkit.models.domains import distinct, equality, is_outcome
 from proofkit.models.model import SHARED
 from proofkit.models.reals import Real
+from proofkit.models.series import compile_series
+from proofkit.models.slopes import compile_derivative
 from proofkit.models.truth import Truth, Undecided, Undefined, certain, negation
 from proofkit.models.values import RADEMACHER, Finite, Generic, Power, Product, Range, Value, same_real
 from proofkit.terms import BOOL, REAL, App, Bind, Bound, Num, Term, Var
@@ -58,6 +60,10 @@ def compile_term(term: Term, report: bool = False) -> Code:
             return _relation(op, args[0], args[1], report)
         case App("and" | "or" | "implies" as op, (left, right)):
             return _connective(op, compile_term(left, report and op != "implies"), compile_term(right, report))
+        case App("series", (function, start)):
+            return compile_series(function, compile_term(start), compile_term)
+        case App("derivative", (function, point)):
+            return compile_derivative(function, compile_term(point), compile_term)
         case App(op, args):
             return _operator(term, [compile_term(arg) for arg in args])
     raise TermError(f"{term!r} is not a term")

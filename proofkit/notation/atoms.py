@@ -174,9 +174,22 @@ def _fraction(p: Parser, word: Word) -> Node:
     heads = [next(n for n in side.walk() if n.kind not in ("product", "power")).text for side in (top, bottom)]
     if word.text == r"\frac" and bottom.kind == "product" and set(heads) <= {"d", r"\mathrm{d}"}:
         after_d = bottom.args[1].args[0] if bottom.args[1].kind == "power" else bottom.args[1]
+        if top.kind == bottom.args[1].kind == "name" and len(bottom.args) == 2 and p.sign in ("(", "["):
+            return _derivative(p, bottom.args[1])
         if after_d.kind in ("name", "index"):
-            raise p.error("derivatives are not read yet; if `d` is a number, write `d \\cdot x`", word)
+            remedy = "a derivative is written `\\frac{d}{dx}(…)`; if `d` is a number, write `d \\cdot x`"
+            raise p.error(remedy, word)
     return Node("div" if word.text == r"\frac" else "binom", word.offset, "frac", [top, bottom])
+
+
+def _derivative(p: Parser, letter: Node) -> Node:
+    body = _operand(p)
+    if p.starts_factor() or p.sign in ("^", "!", "/", "*", r"\cdot", r"\times", r"\div"):
+        raise p.error("it is unclear where the derivative ends; put brackets round all that it applies to")
+    if letter.text not in body.free:
+        raise p.error(f"this does not mention `{letter.text}`; write out how it depends on it", body)
+    function = Node("binder", letter.offset, "lambda", [letter, Node("any", letter.offset), body])
+    return Node("derivative", letter.offset, args=[function, letter])
 
 
 def _root(p: Parser, word: Word) -> Node:

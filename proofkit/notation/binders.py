@@ -72,6 +72,8 @@ def _domain(cursor: Cursor, kind: str, item: Node, upper: Node | None, body: Nod
             return left, Node("over" if item.text == r"\in" else "law", at, args=[right])
         if left.kind == "name" and item.text == "=" and upper is not None:
             return left, Node("over", at, args=[Node("range", at, args=[right, upper])])
+        if left.kind == "name" and item.text == r"\ge" and kind == "sum" and right.kind == "number":
+            return left, Node("over", at, args=[Node("range", at, args=[right, Node("infinity", at)])])
         if left.kind == "name" and item.text != "=":
             return left, Node("where", at, "index" if body.indexes_with(left.text) else "", [item.replace(left, right)])
         if left.kind in ("bars", "norm") and left.args[0].kind == "name":

@@ -13,7 +13,7 @@ MAX_DEPTH = 120  # of the tree, where each term of a sum or product is one level
 _MAX_RETRIES = 500
 
 _REMEDIES = {
-    r"\infty": "infinite sums and limits are not read yet; state the step for a finite bound",
+    r"\infty": "infinity is read only as the upper limit of a sum or the end of an interval",
     r"\mid": "conditioning is not read yet; make the condition a free variable",
     r"\int": "integrals are not read yet",
     r"\lim": "limits are not read yet",

@@ -274,7 +274,7 @@ def close(kind: str, variable: Term, domain: Term | None, body: Term, style: str
 
 
 _MISPLACED = {
-    "infinity": "infinite sums and limits are not read yet; state the step for a finite bound",
+    "infinity": "infinity is read only as the upper limit of a sum or the end of an interval",
     "dots": "cannot tell what the dots stand for; use `\\sum`, or change only the subscripts",
     "where": "a condition cannot stand here; remove it",
     "supp": "`\\mathrm{supp}` is read only after `\\in`",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import reduce
 
-from proofkit.notation import arithmetic, chance, vectors
+from proofkit.notation import analysis, arithmetic, chance, vectors
 from proofkit.notation.environment import Environment, Read
 from proofkit.notation.inference import Draft, Extent, ready
 from proofkit.notation.tree import Node
@@ -244,6 +244,8 @@ def binder(env: Environment, node: Node) -> Draft:
     kind, name = _BINDERS.get(node.text, node.text), letter.text
     if node.mark == "wide" and (env.bound_symbol(name) or env.find(name, False)):
         raise env.error(f"it is unclear which `{name}` the later terms use; add brackets, or rename it", node)
+    if analysis.is_series(node):
+        return analysis.series(env, node)
     variable = env.local(name)
     domain, condition = _domain(env, node, variable)
     with env.binding(name, variable, "law" if limits.kind == "law" else kind, node.args[1:]):
@@ -319,4 +321,5 @@ RULES: dict[str, Callable[[Environment, Node], Draft]] = {
     "sets": set_operation,
     "is": has_property,
     "binder": binder,
+    "derivative": analysis.derivative,
 }

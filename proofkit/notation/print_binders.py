@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from proofkit.notation.inference import Extent
 from proofkit.notation.layout import Level, Piece, bars, fenced, script
-from proofkit.terms import REAL, App, Bind, Bound, Num, Term, Var, bind, mentions, open_body, opened, stem, subterms
+from proofkit.terms import REAL, App, Bind, Bound, Form, Num, Term, Var, bind, mentions, open_body, opened, stem, subterms
 from proofkit.terms.build import TRUE, call
 
 if TYPE_CHECKING:
@@ -32,6 +32,10 @@ def special(p: Printer, term: Term) -> Piece | None:
     match term:
         case Bind("sum", Term() as members, Num(1)) if style == "size" or isinstance(members, Var):
             return bars(p.text(members, Level.SETS))
+        case App("series", (function, start)):
+            return _series(p, function, start)
+        case App("derivative", (function, point)):
+            return _derivative(p, function, point)
         case App("neg", (Bind("sup", _, App("neg")) as highest,)):
             with p.names.inside(highest) as (variable, body):
                 lowest = body.args[0] if isinstance(body, App) else body
@@ -188,11 +192,34 @@ def _ranging(p: Printer, term: Bind, variable: Var) -> str:
     return f"{p.names.name(variable)} {sign} {p.text(term.domain, Level.SETS)}"
 
 
-def _big(p: Printer, sign: str, term: Bind, variable: Var, body: Term) -> Piece:
+def _big(p: Printer, sign: str, term: Bind, variable: Var, body: Term, limits: str = "") -> Piece:
     operand = p.piece(body).at(Level.TERM)
     loose_end = isinstance(body, App) and body.op == "mul" and variable not in body.args[1].free and operand.open
     text = fenced(operand.text) if loose_end else operand.text
-    return Piece(f"\\{sign}{_limits(p, term, variable)} {text}", Level.FACTOR, open=True)
+    return Piece(f"\\{sign}{limits or _limits(p, term, variable)} {text}", Level.FACTOR, open=True)
+
+
+def _as_binder(function: Term, letter: str) -> Bind:
+    """The function with its variable shown, even if it is only a name."""
+    if isinstance(function, Bind) and function.kind == "lambda":
+        return function
+    return Bind("lambda", Var(letter), None, App("apply", (function, Bound(0, REAL)), Form("index")))
+
+
+def _series(p: Printer, function: Term, start: Term) -> Piece:
+    terms, low = _as_binder(function, "k"), p.text(start)
+    with p.names.inside(terms) as (variable, body):
+        return _big(p, "sum", terms, variable, body, rf"_{{{p.names.name(variable)}={low}}}^{{\infty}}")
+
+
+def _derivative(p: Printer, function: Term, point: Term) -> Piece:
+    if isinstance(point, Var) and point not in function.free:
+        name, body, where = p.names.name(point), p.text(call(function, point)), ""
+    else:  # only proofs and unfolded definitions have a derivative at some other point
+        with p.names.inside(_as_binder(function, "x")) as (variable, inner):
+            name, body = p.names.name(variable), p.text(inner)
+        where = rf"\big|_{{{name} = {p.text(point)}}}"
+    return Piece(rf"\frac{{d}}{{d {name}}}{fenced(body)}{where}", Level.FACTOR, open=True)
 
 
 def _quantified(p: Printer, term: Bind, variable: Var, body: Term) -> Piece:

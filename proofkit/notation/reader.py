@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from proofkit.errors import ReadError, TermError
-from proofkit.notation import chance, declarations, generality, logic
-from proofkit.notation.context import Context
+from proofkit.notation import analysis, chance, declarations, generality, logic
+from proofkit.notation.context import Context, unfold
 from proofkit.notation.environment import Environment, close
 from proofkit.notation.inference import Draft, components
 from proofkit.notation.macros import Macros
@@ -249,6 +249,8 @@ class _Reader:
             Assumption(parsed.latex, tuple(p for k, each in premises if k == number for p in _generalized(env, each)))
             for number, parsed in enumerate(self.assume)
         )
+        for assumption, parsed in zip(assumptions, self.assume, strict=True):
+            analysis.check_assumed([unfold(prop, env.definitions) for prop in assumption.props], parsed.text)
         claims = tuple(tuple(link.term for k, link in links if k == number) for number in range(len(self.formulas)))
         for parsed, links_of_one in zip(self.formulas, claims, strict=True):
             chance.check_sure(env, conjunction(links_of_one), parsed.text, assumed=False)

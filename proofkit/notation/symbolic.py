@@ -16,8 +16,8 @@ from proofkit.notation.lexicon import LETTERS
 from proofkit.notation.printer import Printer
 from proofkit.notation.tree import subscripted
 from proofkit.notation.usage import looks_like_function
-from proofkit.terms import REAL, VECTOR, App, Bind, Form, Num, Term, Var, app, bind, function, opened, stem
-from proofkit.terms.build import FALSE, ONE, TRUE, add, div, mul, ne, neg, sub
+from proofkit.terms import REAL, VECTOR, App, Bind, Form, Num, Term, Var, app, bind, fresh, function, opened, stem, substitute
+from proofkit.terms.build import FALSE, ONE, TRUE, add, call, div, free_variables, mul, ne, neg, sub
 
 # Core operators that are one SymPy class, by that class's name.
 _CLASSES = {
@@ -70,8 +70,14 @@ def _term(expr: Any) -> Term:
     if kind in _BINDERS:
         body = _term(expr.function)
         for index, low, high in expr.limits:
-            body = bind(_BINDERS[kind], Var(_name(str(index.name))), app("range", _term(low), _term(high)), body)
+            variable = Var(_name(str(index.name)))
+            if (kind, type(high).__name__) == ("Sum", "Infinity"):
+                body = app("series", bind("lambda", variable, None, body), _term(low))
+            else:
+                body = bind(_BINDERS[kind], variable, app("range", _term(low), _term(high)), body)
         return body
+    if kind == "Derivative" and expr.derivative_count == 1 and isinstance(point := _term(expr.variables[0]), Var):
+        return app("derivative", bind("lambda", point, None, _term(expr.expr)), point)
     if kind == "Piecewise" and type(expr.args[-1].cond).__name__ == "BooleanTrue":
         rest = _term(expr.args[-1].expr)
         return reduce(lambda other, row: app("ite", _term(row.cond), _term(row.expr), other), expr.args[-2::-1], rest)
@@ -151,6 +157,21 @@ def from_sympy(expr: Any) -> str:
     return Printer(Context(families), term).text(term)
 
 
+def antidifference(term: Term, index: Var) -> Term | None:
+    """A proposal for g with g(k + 1) − g(k) = term, by Gosper's algorithm."""
+    from sympy import factor
+    from sympy.concrete.gosper import gosper_term
+
+    names = {variable: Var(f"x_{n}") for n, variable in enumerate(free_variables([index, term]))}
+    try:
+        expr = to_sympy(substitute(term, names))
+        multiple = gosper_term(expr, to_sympy(names[index]))
+        found = None if multiple is None else _term(factor(multiple * expr))
+    except Exception:  # SymPy has many ways to give up, and a proposal may be lost
+        return None
+    return found and substitute(found, {Var(_name(new.name)): old for old, new in names.items()})
+
+
 def sympy_assumptions(exprs: Iterable[Any]) -> list[str]:
     """What the symbols' own flags, such as `positive=True`, say. Every symbol is taken to be real."""
     found = []
@@ -194,6 +215,12 @@ def to_sympy(term: Term) -> Any:
                 return sympy.Function(head.name.removeprefix("\\"), real=True)(*map(to_sympy, arguments))
         case App(op, args) if op in (*_ARITHMETIC, *_CLASSES, "neg", "sqrt", "ite", "integer"):
             return _operation(sympy, op, [to_sympy(arg) for arg in args], args[0].type == REAL)
+        case App("series", (terms, low)):
+            variable, index = fresh(Var("k")), sympy.Dummy("k", integer=True)
+            summand = to_sympy(call(terms, variable)).xreplace({to_sympy(variable): index})
+            return sympy.Sum(summand, (index, to_sympy(low), sympy.oo))
+        case App("derivative", (formula, Var() as point)) if point not in formula.free:
+            return sympy.Derivative(to_sympy(call(formula, point)), to_sympy(point))
         case Bind("sum" | "prod" as kind, App("range", (low, high)), _):
             variable, body = opened(term)
             index = sympy.Dummy(stem(variable), integer=True)

@@ -11,6 +11,7 @@ from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.tactics.budget import ExhaustedError
 from proofkit.tactics.context import Context
+from proofkit.tactics.derivatives import by_differentiating
 from proofkit.tactics.derived import chain, need, operands, rewrite, right, schema
 from proofkit.tactics.descent import balanced, descend, restate, through
 from proofkit.tactics.equations import with_equations
@@ -22,6 +23,7 @@ from proofkit.tactics.moves import Mover
 from proofkit.tactics.normal import normalize
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.scalar import prove_scalar
+from proofkit.tactics.series import by_series
 from proofkit.tactics.side import Solver, backward, introduce, is_compound, side
 from proofkit.terms import REAL, Bind, Term, app, subterms
 from proofkit.terms.build import ZERO, eq, le, lt, neg, sub
@@ -67,7 +69,7 @@ class Effort:
 def quickly(context: Context, goal: Term) -> Fact | None:
     """A proof that needs no rewrite and no analysis."""
     try:
-        return side(context, goal) or Effort()(context, goal)
+        return by_series(context, goal, _premise) or side(context, goal) or Effort()(context, goal)
     except ExhaustedError:
         return None
 
@@ -75,7 +77,9 @@ def quickly(context: Context, goal: Term) -> Fact | None:
 def search(context: Context, goal: Term, hints: Sequence[Rule] = ()) -> Fact | None:
     """A proof of the goal, or None once all has been tried or the budget is spent."""
     with suppress(ExhaustedError):
-        if not hints and (fact := _by_scalar_alone(context, goal)):
+        if fact := by_differentiating(context, goal, lambda inside, plain: search(inside, plain, hints)):
+            return fact
+        if not hints and (fact := by_series(context, goal, _premise) or _by_scalar_alone(context, goal)):
             return fact
         context = with_equations(context)
         if settled := [rule for rule in hints if not rule.variables]:
@@ -130,6 +134,12 @@ def _restates_known_bounds(context: Context, goal: Term) -> bool:
 
 def _by_algebra(context: Context, goal: Term) -> Fact | None:
     return by_scalar(context, goal, 0)
+
+
+def _premise(context: Context, goal: Term) -> Fact | None:
+    if is_compound(goal):
+        return context.lookup(goal) or introduce(context, goal, _premise)
+    return side(context, goal) or Effort()(context, goal) or Effort(0, 1)(context, goal)
 
 
 def _by_induction(context: Context, goal: Term) -> Fact | None:

@@ -34,6 +34,8 @@ OPERATORS: dict[str, tuple[tuple[Type, ...], Type]] = {
     "binom": _BINARY,  # whole n ≥ 0 and whole k; 0 unless 0 ≤ k ≤ n
     "factorial": _UNARY,  # of a whole number ≥ 0
     "pi": ((), REAL),
+    "series": ((VECTOR, REAL), REAL),  # f(a) + f(a + 1) + …, for whole a and an f that is absolutely summable
+    "derivative": ((VECTOR, REAL), REAL),  # f′(x), for a formula f that is smooth at x
     "ite": ((BOOL, _A, _A), _A),
     "true": ((), BOOL),
     "false": ((), BOOL),

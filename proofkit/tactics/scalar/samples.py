@@ -39,6 +39,7 @@ _OPERATIONS: dict[str, Callable[..., arb]] = {
     "abs": python.abs,
     "pow": _power,
     "sqrt": _root,
+    "factorial": lambda n: (n + 1).gamma(),
     **{name: getattr(arb, name) for name in ("exp", "log", "min", "max", "floor", "ceil")},
 }
 

@@ -1,0 +1,126 @@
+"""What the general term of a series looks like. These are proposals: the laws of series check them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property, reduce
+
+from flint import arb, ctx
+
+from proofkit.notation.symbolic import antidifference
+from proofkit.tactics.derived import operands
+from proofkit.tactics.matching import head
+from proofkit.tactics.polynomial import expand, term_of
+from proofkit.tactics.scalar.samples import Points
+from proofkit.terms import App, Num, Term, Var, app, bind, fresh, substitute, subterms
+from proofkit.terms.build import ONE, ZERO, add, call, div, mul, neg, sub
+from proofkit.terms.constants import degree
+
+NOTHING = bind("lambda", Var("k"), None, ZERO)
+_GRID = 1000  # a multiplier is rounded to a multiple of one over this
+_LARGEST = 500  # a multiplier above this is taken to grow without bound
+_HIGHEST_DEGREE = 6
+_RATIONAL = ("", "add", "sub", "mul", "div", "neg", "factorial")
+
+Factors = list[tuple[Term, bool]]  # each with whether it is a divisor
+
+
+def _factors(term: Term, below: bool = False) -> Factors:
+    match term:
+        case App("mul" | "div" as op, (a, b)):
+            return _factors(a, below) + _factors(b, below != (op == "div"))
+        case App("neg", (a,)):
+            return [(neg(ONE), False), *_factors(a, below)]
+    return [] if term == ONE else [(term, below)]
+
+
+def _product(factors: Factors) -> Term:
+    top, bottom = (reduce(mul, [term for term, below in factors if below == side] or [ONE]) for side in (False, True))
+    return top if bottom == ONE else div(top, bottom)
+
+
+class Summand:
+    def __init__(self, function: Term) -> None:
+        self.k = fresh(Var("k"), function)
+        self.body = call(function, self.k)
+        self._factors = _factors(self.body)
+
+    def function(self, body: Term) -> Term:
+        return bind("lambda", self.k, None, body)
+
+    def _next(self, term: Term) -> Term:
+        return substitute(term, {self.k: add(self.k, ONE)})
+
+    def _difference(self, term: Term) -> Term:
+        return term_of(expand(sub(self._next(term), term)))
+
+    def _ratio(self, factor: Term) -> Term | None:
+        """By how much a power of a constant grows with each step."""
+        if head(factor) not in ("exp", "pow"):
+            return None
+        *base, exponent = operands(factor)
+        slope = self._difference(exponent)
+        if self.k in slope.free or any(self.k in term.free for term in base):
+            return None
+        return base[0] if base and slope == ONE else app(head(factor), *base, slope)
+
+    @cached_property
+    def geometric(self) -> tuple[Term, Term, Term] | None:
+        """The ratio, the factors that grow by it, and the others."""
+        varying = (each for each in self._factors if self.k in each[0].free)
+        ratios = [(each, ratio) for each in varying if (ratio := self._ratio(each[0]))]
+        powers = [each for each, _ in ratios]
+        rest = _product([each for each in self._factors if each not in powers])
+        return (_product([(ratio, below) for (_, below), ratio in ratios]), _product(powers), rest) if ratios else None
+
+    def recurrence(self) -> tuple[Term, Term] | None:
+        """c and h with f(k + 1) = c f(k) + h(k), for a geometric term times a polynomial. h has a lower degree."""
+        if self.geometric is None:
+            return None
+        ratio, powers, rest = self.geometric
+        atoms = [(atom, power) for monomial in expand(rest) for atom, power in monomial if self.k in atom.free]
+        if not all(atom == self.k and 0 < power <= _HIGHEST_DEGREE for atom, power in atoms):
+            return None
+        return ratio, self.function(mul(mul(ratio, self._difference(rest)), powers)) if atoms else NOTHING
+
+    def combination(self) -> tuple[Term, Term, Term] | None:
+        """c, g and h with f = c g + h, where g and h are simpler."""
+        if fixed := [each for each in self._factors if self.k not in each[0].free]:
+            rest = _product([each for each in self._factors if each not in fixed])
+            return (_product(fixed), self.function(rest), NOTHING) if self.k in rest.free else None
+        if head(self.body) in ("add", "sub"):
+            first, second = operands(self.body)
+            return ONE if head(self.body) == "add" else neg(ONE), self.function(second), self.function(first)
+        return None
+
+    @cached_property
+    def potential(self) -> Term | None:
+        """g with f(k) = g(k) − g(k + 1), if the term is written so, or is rational and has one."""
+        if head(self.body) == "sub" and self._vanishes(sub(self._next(operands(self.body)[0]), operands(self.body)[1])):
+            return self.function(operands(self.body)[0])
+        varying = (term for term in subterms(self.body) if self.k in term.free)
+        rational = all(head(t) in _RATIONAL or (head(t) == "pow" and degree(operands(t)[1])) for t in varying)
+        several = sum(self.k == term for term in subterms(self.body)) > 1  # one pole alone cannot cancel
+        found = antidifference(neg(self.body), self.k) if rational and several else None
+        return found and self.function(found)
+
+    def _vanishes(self, term: Term) -> bool:
+        points = Points({variable: [arb(5), arb(7)] for variable in term.free}, 2)
+        return all(value.is_finite() and value.contains(0) for value in points.values(term))
+
+    def tails(self, start: int) -> Iterator[tuple[Term, Term]]:
+        """Two g, for which g(k) − g(k + 1) seems to be at least, and at most, the term from `start` on.
+
+        This is Kummer's test: g is a multiple of f(k) if the terms fall by a ratio, and of k f(k) if as a power.
+        """
+        places = [arb(k) for k in (*range(start, start + 24), *(abs(start) + 4**j for j in range(3, 12)))]
+        points = Points({self.k: places}, len(places))
+        for shape in (self.body, mul(self.k, self.body)):
+            with ctx.workprec(192):
+                shares = [float(share) for share in points.values(div(self.body, sub(shape, self._next(shape))))]
+            if all(0 < share < _LARGEST for share in shares):
+                ends = math.ceil(max(shares) * _GRID - 1e-9), math.floor(min(shares) * _GRID + 1e-9)
+                above, below = (self.function(mul(Num(Fraction(end, _GRID)), shape)) for end in ends)
+                yield above, below
