@@ -23,7 +23,7 @@ _LOG_GROWTH = fmpq(1, 8)  # a logarithm is bounded by this power
 
 
 class Growth(NamedTuple):
-    """For every whole k ≥ m, a term is defined and lies in `size` · `ratio`^(k − m) · (k/m)^`power`. The ratio is > 0."""
+    """For every whole k ≥ m, a term is defined and lies in size · ratio^(k − m) · (k/m)^power, where ratio > 0."""
 
     size: arb
     ratio: Real = ONE
@@ -62,7 +62,7 @@ def _total(body: Term, value: Callable[[Term, int], Real], first: int, exact: bo
         return ZERO
     if exact:
         raise Undecided
-    m = max(first, 0) + (16 if ctx.prec <= PRECISION else min(ctx.prec // 2, _MOST_TERMS))
+    m = max(first, 0) + (16 if ctx.prec <= PRECISION else min(ctx.prec, _MOST_TERMS))
     try:
         growth = _Tail(value, m, exact).growth(body)
     except Undefined:  # of a bound, which says nothing about the term itself

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from proofkit.errors import ReadError
+from proofkit.notation.context import unfold
 from proofkit.notation.environment import Environment
 from proofkit.notation.inference import Draft
 from proofkit.notation.tree import Node
@@ -27,10 +28,19 @@ def derivative(env: Environment, node: Node) -> Draft:
     return env.op("derivative", node, _function(env, function), env.read(point, REAL))
 
 
-def check_assumed(props: Iterable[Term], text: str) -> None:
-    """To assume a derivative would be to assume the chain rule's conditions, which may ask more than that it exists."""
-    if any(isinstance(part, App) and part.op == "derivative" for prop in props for part in subterms(prop)):
+def check_assumed(env: Environment, props: Sequence[Term], claims: Sequence[Term], text: str) -> None:
+    """Refuse an assumption that would give a derivative a meaning that its author may not have in mind."""
+    if _derivatives(env, props):  # it would bring in the chain rule's conditions, which ask more than that it exists
         raise ReadError("a derivative is read only in a claim; write out its value here", text)
+    tied = [unfold(prop, env.definitions).free for prop in props if isinstance(prop, App) and prop.op == "eq"]
+    for function, point in (term.args for term in (_derivatives(env, claims) if tied else ())):
+        if any(letters & point.free and letters & (function.free - point.free) for letters in tied):
+            raise ReadError("this ties a letter to the variable of a derivative; write it out in the derivative", text)
+
+
+def _derivatives(env: Environment, terms: Sequence[Term]) -> list[App]:
+    parts = (part for term in terms for part in subterms(unfold(term, env.definitions)))
+    return [part for part in parts if isinstance(part, App) and part.op == "derivative"]
 
 
 def _function(env: Environment, node: Node) -> Draft:

@@ -17,7 +17,7 @@ _REMEDIES = {
     r"\mid": "conditioning is not read yet; make the condition a free variable",
     r"\int": "integrals are not read yet",
     r"\lim": "limits are not read yet",
-    r"\partial": "derivatives are not read yet",
+    r"\partial": "write a derivative as `\\frac{d}{dx}(…)`",
     r"\nabla": "gradients are not read yet; give the gradient a name",
     r"\approx": "`\\approx` states nothing exact; use `=` or a bound",
     r"\pm": "`\\pm` stands for two formulas; write each",

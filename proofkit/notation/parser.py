@@ -243,7 +243,7 @@ class Parser(Cursor):
         if node.kind == "index":
             return node.replace(self.renamed(node.args[0], mark), *node.args[1:])
         if node.kind != "name":
-            raise self.error("a prime or star is read only on a name; derivatives are not read yet", node)
+            raise self.error("a prime or star is read only on a name; for derivatives write `\\frac{d}{dx}(…)`", node)
         return Node("name", node.offset, node.text + mark)
 
     def raised(self, base: Node) -> Node:

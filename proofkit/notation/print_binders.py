@@ -8,7 +8,22 @@ from typing import TYPE_CHECKING
 
 from proofkit.notation.inference import Extent
 from proofkit.notation.layout import Level, Piece, bars, fenced, script
-from proofkit.terms import REAL, App, Bind, Bound, Form, Num, Term, Var, bind, mentions, open_body, opened, stem, subterms
+from proofkit.terms import (
+    REAL,
+    App,
+    Bind,
+    Bound,
+    Form,
+    Num,
+    Term,
+    Var,
+    bind,
+    mentions,
+    open_body,
+    opened,
+    stem,
+    subterms,
+)
 from proofkit.terms.build import TRUE, call
 
 if TYPE_CHECKING:

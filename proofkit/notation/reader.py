@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from proofkit.errors import ReadError, TermError
 from proofkit.notation import analysis, chance, declarations, generality, logic
-from proofkit.notation.context import Context, unfold
+from proofkit.notation.context import Context
 from proofkit.notation.environment import Environment, close
 from proofkit.notation.inference import Draft, components
 from proofkit.notation.macros import Macros
@@ -249,9 +249,9 @@ class _Reader:
             Assumption(parsed.latex, tuple(p for k, each in premises if k == number for p in _generalized(env, each)))
             for number, parsed in enumerate(self.assume)
         )
-        for assumption, parsed in zip(assumptions, self.assume, strict=True):
-            analysis.check_assumed([unfold(prop, env.definitions) for prop in assumption.props], parsed.text)
         claims = tuple(tuple(link.term for k, link in links if k == number) for number in range(len(self.formulas)))
+        for assumption, parsed in zip(assumptions, self.assume, strict=True):
+            analysis.check_assumed(env, assumption.props, [link for links in claims for link in links], parsed.text)
         for parsed, links_of_one in zip(self.formulas, claims, strict=True):
             chance.check_sure(env, conjunction(links_of_one), parsed.text, assumed=False)
         return Contents(assumptions, definitions, claims, self.implicit(claims), self.inhabited())

@@ -16,7 +16,23 @@ from proofkit.notation.lexicon import LETTERS
 from proofkit.notation.printer import Printer
 from proofkit.notation.tree import subscripted
 from proofkit.notation.usage import looks_like_function
-from proofkit.terms import REAL, VECTOR, App, Bind, Form, Num, Term, Var, app, bind, fresh, function, opened, stem, substitute
+from proofkit.terms import (
+    REAL,
+    VECTOR,
+    App,
+    Bind,
+    Form,
+    Num,
+    Term,
+    Var,
+    app,
+    bind,
+    fresh,
+    function,
+    opened,
+    stem,
+    substitute,
+)
 from proofkit.terms.build import FALSE, ONE, TRUE, add, call, div, free_variables, mul, ne, neg, sub
 
 # Core operators that are one SymPy class, by that class's name.
@@ -158,18 +174,22 @@ def from_sympy(expr: Any) -> str:
 
 
 def antidifference(term: Term, index: Var) -> Term | None:
-    """A proposal for g with g(k + 1) − g(k) = term, by Gosper's algorithm."""
-    from sympy import factor
+    """A proposal for g with g(k + 1) − g(k) = term and no constant part, by Gosper's algorithm."""
+    from sympy import apart, factor
     from sympy.concrete.gosper import gosper_term
 
     names = {variable: Var(f"x_{n}") for n, variable in enumerate(free_variables([index, term]))}
     try:
-        expr = to_sympy(substitute(term, names))
-        multiple = gosper_term(expr, to_sympy(names[index]))
-        found = None if multiple is None else _term(factor(multiple * expr))
+        expr, k = to_sympy(substitute(term, names)), to_sympy(names[index])
+        if (multiple := gosper_term(expr, k)) is None:
+            return None
+        total = multiple * expr
+        found = _term(
+            factor(apart(total, k).as_independent(k, as_Add=True)[1] if total.is_rational_function(k) else total)
+        )
     except Exception:  # SymPy has many ways to give up, and a proposal may be lost
         return None
-    return found and substitute(found, {Var(_name(new.name)): old for old, new in names.items()})
+    return substitute(found, {Var(_name(new.name)): old for old, new in names.items()})
 
 
 def sympy_assumptions(exprs: Iterable[Any]) -> list[str]:

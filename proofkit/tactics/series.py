@@ -7,23 +7,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from itertools import combinations, permutations
 
 from proofkit import kernel
 from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import cut, detach, function_of, need, operands, rewrite, right, transport
+from proofkit.tactics.derived import cut, detach, function_of, need, operands, rewrite
 from proofkit.tactics.matching import head, replace
 from proofkit.tactics.normal import normalize
 from proofkit.tactics.polynomial import rank
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.scalar import prove_scalar
-from proofkit.tactics.side import Solver, introduce, is_compound, side
+from proofkit.tactics.side import Solver, introduce, is_compound
 from proofkit.tactics.summands import NOTHING, Summand
 from proofkit.terms import App, Bind, Bound, Num, Term, Var, app, bind, fresh, open_body, opened, substitute, subterms
-from proofkit.terms.build import ONE, ZERO, add, conjuncts, free_variables, le, mul, neg, sub
+from proofkit.terms.build import ONE, ZERO, add, conjuncts, free_variables, mul, sub
 from proofkit.terms.constants import constant
 
 _HEADS = (0, 1, 3, 7, 15, 31)  # how many terms are taken as they are

@@ -111,7 +111,7 @@ class Summand:
         return all(value.is_finite() and value.contains(0) for value in points.values(term))
 
     def tails(self, start: int) -> Iterator[tuple[Term, Term]]:
-        """Two g, for which g(k) − g(k + 1) seems to be at least, and at most, the term from `start` on.
+        """g and h such that, from `start` on, the term seems to lie between h(k + 1) − h(k) and g(k) − g(k + 1).
 
         This is Kummer's test: g is a multiple of f(k) if the terms fall by a ratio, and of k f(k) if as a power.
         """
@@ -121,6 +121,6 @@ class Summand:
             with ctx.workprec(192):
                 shares = [float(share) for share in points.values(div(self.body, sub(shape, self._next(shape))))]
             if all(0 < share < _LARGEST for share in shares):
-                ends = math.ceil(max(shares) * _GRID - 1e-9), math.floor(min(shares) * _GRID + 1e-9)
+                ends = math.ceil(max(shares) * _GRID - 1e-9), -math.floor(min(shares) * _GRID + 1e-9)
                 above, below = (self.function(mul(Num(Fraction(end, _GRID)), shape)) for end in ends)
                 yield above, below

@@ -95,12 +95,11 @@ def test_laws_round_trip(text):
     assert len(checked(formulas=[text]).formulas[0]) == 1
 
 
-@pytest.mark.parametrize("name", ["scalar", "structural", "reported"])
+@pytest.mark.parametrize("name", ["scalar", "structural", "reported", "analysis"])
 def test_cases_round_trip(name):
     lines = (Path(__file__).parents[1] / "cases" / f"{name}.jsonl").read_text("utf-8").splitlines()
     for case in map(json.loads, lines):
-        if r"^{\infty}" not in case["claim"] and r"\frac{d}{d" not in case["claim"]:
-            assert checked(case["assume"], formulas=[case["claim"]]).formulas[0]
+        assert checked(case["assume"], formulas=[case["claim"]]).formulas[0]
 
 
 def test_open_types_stay_open():
@@ -202,8 +201,8 @@ def test_sides_keep_the_authors_order():
         ([], r"2{a+b} > 1", "braces"),
         ([], r"\log n/n < 1", "inside or outside"),
         ([], r"1/n \sum_{i=1}^n a_i < 1", "divisor"),
-        ([], r"\sum_{k=1}^\infty a_k < 1", "infinite"),
-        ([], r"\frac{d}{dx} x = 1", "derivatives"),
+        ([], r"\prod_{k=1}^\infty a_k < 1", "infinity"),
+        ([], r"\frac{d}{dx} x = 1", "derivative"),
         ([], r"f(y) \ge f(x) + f'(x)", "derivatives"),
         ([], r"x = O(n)", "asymptotic"),
         ([], r"E[X^2] = E[X]^2", "nothing here is random"),

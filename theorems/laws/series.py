@@ -1,6 +1,7 @@
 """Infinite sums. The definition shows that the partial sums come near the sum, and all else follows from that."""
 
-from proofkit import cases, chain, conclude, have, induction, law, obtain, step, use, witness
+from proofkit import cases, chain, conclude, have, induction, law, obtain, use, witness
+from proofkit.theory.declare import Move, Use
 
 START = r"a \in \mathbb{Z}"
 LATER = [START, r"m \in \mathbb{Z}", r"a \le m"]
@@ -30,7 +31,7 @@ def near(term: str, gap: str = "t") -> str:
     return rf"|(\sum_{{k=a}}^{{\infty}} {term}) - \sum_{{k=a}}^n {term}| \le {gap}"
 
 
-def settled(index: str, claim: str, by: object = ()) -> object:
+def settled(index: str, claim: str, *by: Use) -> Move:
     """Names an index from which the claim holds."""
     return obtain(index, rf"{index} \in \mathbb{{Z}} \land ({beyond(index, claim, 'n')})", by=by)
 
@@ -58,7 +59,11 @@ law(
     eventually(rf"|{TOP} - {PARTIAL}| \le t"),
     have(r"\exists M: " + bounded("f(k)", "M"), witness("L")),
     have(r"\exists i: i \in \mathbb{Z}", witness("0")),
-    obtain("m", rf"m \in \mathbb{{Z}} \land {TOP} - t < \sum_{{k=a}}^m f(k)", by=use("sup_least", M=f"{TOP} - t", **OVER_ENDS)),
+    obtain(
+        "m",
+        rf"m \in \mathbb{{Z}} \land {TOP} - t < \sum_{{k=a}}^m f(k)",
+        by=use("sup_least", M=f"{TOP} - t", **OVER_ENDS),
+    ),
     have(
         rf"|{TOP} - {PARTIAL}| \le t",
         have(rf"{PARTIAL} \le {TOP}", by=use("sup_upper", y="n", **OVER_ENDS)),
@@ -103,18 +108,18 @@ law(
 )
 
 
-def approach(index: str, letter: str, gap: str) -> object:
+def approach(index: str, letter: str, gap: str) -> Move:
     """Names an index from which the partial sums of a series are within the gap of it."""
     return settled(index, near(f"{letter}(k)", gap), use("series_near", a="a", f=letter, t=gap))
 
 
-def past(*indices: str) -> list[object]:
+def past(*indices: str) -> list[Move]:
     """Names a whole number n that is at least each of the indices."""
     claim = r" \land ".join([WHOLE, *(rf"{index} \le n" for index in indices)])
     return [have(rf"\exists n: ({claim})", witness(rf"\lceil \max({', '.join(indices)}) \rceil")), obtain("n", claim)]
 
 
-def within_any_gap(difference: str, *proof: object) -> list[object]:
+def within_any_gap(difference: str, *proof: Move) -> list[Move]:
     """Shows that the difference is at most 0, from a proof that it is at most any t > 0."""
     return [have(rf"{difference} \le t", *proof, assume="0 < t"), conclude(by=use("below_every_gap", x=difference))]
 
@@ -145,13 +150,8 @@ law(
 )
 
 
-def telescoped(relation: str, sign: str) -> list[object]:
-    return [
-        have(
-            rf"{PARTIAL} {relation} {HEAD} + g(m) - g(n + 1)",
-            by=use("sum_potential", a="a", m="m", n="n", f=rf"k \mapsto {sign}f(k)", g=rf"k \mapsto {sign}g(k)"),
-        )
-    ]
+def telescoped(relation: str, f: str, g: str) -> Move:
+    return have(relation, by=use("sum_potential", a="a", m="m", n="n", f=rf"k \mapsto {f}", g=rf"k \mapsto {g}"))
 
 
 AT_THE_LIMIT = [
@@ -163,16 +163,23 @@ AT_THE_LIMIT = [
 ]
 law(
     "series_tail_below",
-    [*LATER, SUMMABLE, beyond("m", r"g(k) \le f(k) + g(k + 1)"), VANISHING],
-    rf"{HEAD} + g(m) \le {SERIES}",
-    *within_any_gap(f"{HEAD} + g(m) - ({SERIES})", *AT_THE_LIMIT, *telescoped(r"\ge", "-")),
+    [*LATER, SUMMABLE, beyond("m", r"g(k + 1) \le g(k) + f(k)"), VANISHING],
+    rf"{HEAD} - g(m) \le {SERIES}",
+    *within_any_gap(
+        f"{HEAD} - g(m) - ({SERIES})",
+        *AT_THE_LIMIT,
+        telescoped(rf"{HEAD} - g(m) + g(n + 1) \le {PARTIAL}", "-f(k)", "g(k)"),
+    ),
 )
 law(
     "series_telescoping",
     [*LATER, SUMMABLE, beyond("m", "g(k + 1) = g(k) - f(k)"), VANISHING],
     rf"{SERIES} = {HEAD} + g(m)",
     *within_any_gap(
-        f"|{HEAD} + g(m) - ({SERIES})|", *AT_THE_LIMIT, *telescoped(r"\ge", "-"), *telescoped(r"\le", "")
+        f"|{HEAD} + g(m) - ({SERIES})|",
+        *AT_THE_LIMIT,
+        telescoped(rf"{PARTIAL} \ge {HEAD} + g(m) - g(n + 1)", "-f(k)", "-g(k)"),
+        telescoped(rf"{PARTIAL} \le {HEAD} + g(m) - g(n + 1)", "f(k)", "g(k)"),
     ),
 )
 law(
@@ -264,9 +271,7 @@ law(
         *(approach(index, letter, "u") for index, letter in zip("pqr", "fgh", strict=True)),
         *past("p", "q", "r"),
         *(have(near(f"{letter}(k)", "u")) for letter in "fgh"),
-        chain(
-            rf"{UP_TO['f']} \le \sum_{{k=a}}^n (c \cdot g(k) + h(k))", rf"= c \cdot {UP_TO['g']} + {UP_TO['h']}"
-        ),
+        chain(rf"{UP_TO['f']} \le \sum_{{k=a}}^n (c \cdot g(k) + h(k))", rf"= c \cdot {UP_TO['g']} + {UP_TO['h']}"),
         have(rf"c \cdot {UP_TO['g']} - c \cdot {OF['g']} \le |c| \cdot u"),
     ),
 )
