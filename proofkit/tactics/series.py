@@ -145,14 +145,14 @@ class _Prover:
             yield "summable_by_tail", {**own, "m": a, "g": term.potential}
 
     def _majorants(self, f: Term) -> list[Term]:
-        """The general term with an entry of a sequence replaced by a bound that is assumed for every index."""
+        """The general term with an entry of a sequence, or an expectation, replaced by a bound that is assumed for every index."""
         term, found = Summand(f), []
         for rule in (self.context.rule(fact) for fact in self.context.facts if head(fact.prop) == "forall"):
             for prop in conjuncts(rule.conclusion) if len(rule.variables) == 1 else ():
                 if head(prop) in ("le", "lt") and rule.variables[0].type == term.k.type:
                     small, large = operands(substitute(prop, {rule.variables[0]: term.k}))
                     entry = operands(small)[0] if head(small) == "abs" else small
-                    if head(entry) == "apply" and entry not in subterms(large):
+                    if head(entry) in ("apply", "expect") and entry not in subterms(large):
                         found.append(term.function(replace(term.body, entry, large)))
         return [g for g in found if g != f]
 

@@ -102,8 +102,8 @@ class Summand:
             return self.function(operands(self.body)[0])
         varying = (term for term in subterms(self.body) if self.k in term.free)
         rational = all(head(t) in _RATIONAL or (head(t) == "pow" and degree(operands(t)[1])) for t in varying)
-        several = sum(self.k == term for term in subterms(self.body)) > 1  # one pole alone cannot cancel
-        found = antidifference(neg(self.body), self.k) if rational and several else None
+        shifted = any(head(term) in ("add", "sub") for term in subterms(self.body))  # else there is one pole at most
+        found = antidifference(neg(self.body), self.k) if rational and shifted else None
         return found and self.function(found)
 
     def _vanishes(self, term: Term) -> bool:
