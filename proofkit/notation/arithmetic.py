@@ -118,7 +118,7 @@ def _callee(env: Environment, node: Node) -> Draft:
     primed = node.text.endswith("'") and env.usage.is_called(node.text.rstrip("'"))
     if primed and not env.exists(node.text) and node.text not in env.usage.values:
         raise env.error(
-            "a prime is not read as a derivative; if this is another function, give it another letter", node
+            "primes are not read as derivatives; if this is another function, give it another letter", node
         )
     return env.mention(node, True)
 
