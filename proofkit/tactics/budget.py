@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+STOP_SECONDS = 12.0
+
 
 class ExhaustedError(Exception):
     """The search has used its budget."""
@@ -14,9 +16,9 @@ class ExhaustedError(Exception):
 class Budget:
     """One unit is about a millisecond of an idle machine. The clock is only a stop behind the count."""
 
-    def __init__(self, units: float = 6000, seconds: float = 12) -> None:
+    def __init__(self, units: float = 6000) -> None:
         self.left = units
-        self._deadline = time.monotonic() + seconds
+        self._deadline = time.monotonic() + STOP_SECONDS
 
     def spend(self, units: float = 1) -> None:
         self.left -= units

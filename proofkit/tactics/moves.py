@@ -51,6 +51,7 @@ class Mover:
     rules: Sequence[Rule]
     check: Solver
     unasked: bool  # whether to try the symmetries of random signs and samples too
+    link: Solver = side  # proves that a part may be replaced by the side of a rule that it only resembles
     # Instances that are about an atom of the goal, though not about the very term that they were matched to.
     near_misses: list[tuple[Context, Fact]] = field(default_factory=list)
 
@@ -111,7 +112,7 @@ class Mover:
         if new == term or (old != term and not match.rule.name):
             raise StuckError
         wanted = eq(term, old) if equal else le(*(term, old)[:: 1 - 2 * start])
-        link = side(context, wanted) if old == term else self.check(context, wanted)
+        link = side(context, wanted) if old == term else self.link(context, wanted)
         if link is None and not _shares_atom(context, term, old):
             raise StuckError
         fact = proved_instance(context, match, self.check)

@@ -251,7 +251,7 @@ def _by_moves(context: Context, goal: Term, effort: Effort) -> Fact | None:
         rules += [*_hypotheses(context), *_suprema(context, goal), *_step_laws(context)]
     rest = replace(effort, moves=effort.moves - 1, unasked=effort.unasked and effort.moves > 1)
     for view in dict.fromkeys([goal, balanced(context, goal)]) if rules else ():
-        mover = Mover(view, rules, Effort(), effort.unasked)
+        mover = Mover(view, rules, Effort(), effort.unasked, Effort(deep=effort.deep))
         for changed, equal in mover.changed_goals(context):
             if fact := through(context, view, changed, rest, equal):
                 return fact if view == goal else restate(context, fact, goal)

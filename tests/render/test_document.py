@@ -28,7 +28,7 @@ def test_everything_compiles_and_fits(to, course, flawed, leaning, awkward, type
     assert "Theorem 2" in text
     assert "Uses Lemma 1" in text
     assert r"a_b 5% R&D #1 <b>x</b> \input{a} {c} ~d ^e [f] *g*" in text
-    assert "[not proved: false]" in text
+    assert "[not proved: refuted]" in text
     assert text.count("again") == 20
 
 
@@ -54,7 +54,7 @@ def test_unproved_is_refused_or_marked(to, flawed):
     with pytest.raises(UnprovedError, match=r"mine.py:7: the step `x \\le x\^2` is refuted: at x = 1/2"):
         render([flawed], to)
     draft = render([flawed], to, DRAFT)
-    assert draft.count("not proved: false") >= 2
+    assert draft.count("not proved: refuted") >= 2
     assert "not proved: unread" in draft
     assert "Unfinished proof" in draft
     assert "Every step checked" not in draft

@@ -35,7 +35,7 @@ def laws() -> Laws:
 
 def checked(goal: Term, props: Sequence[Term], effort: int, units: float = 4000) -> Fact | None:
     props = [*props, *kernel.definedness(goal)]
-    fact = prove_scalar(goal, list(map(kernel.assume, props)), laws(), Budget(units, 60), effort)
+    fact = prove_scalar(goal, list(map(kernel.assume, props)), laws(), Budget(units), effort)
     assert fact is None or (fact.prop == goal and fact.hyps <= set(props))
     return fact
 
@@ -139,5 +139,5 @@ def test_no_random_claim_is_proved_and_false_at_a_point() -> None:
         props = [le(random_term(generator, 1), Var("x"))]
         if checked(goal, props, 1):
             proved += 1
-            assert not sample([*props, *kernel.definedness(goal)], [Var("y"), Var("x")]).refutes(goal)
+            assert not sample([*props, *kernel.definedness(goal)], [Var("y"), Var("x")], Budget().spend).refutes(goal)
     assert proved > 10

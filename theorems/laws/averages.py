@@ -35,6 +35,20 @@ law(
     title="Massart's lemma",
 )
 
+SIGNED = (SIGNS.replace("{", "{{").replace("}", "}}") + r"[\sup_{{x \in S}} c \sum_{{i=1}}^n {}]").format
+law(
+    "rademacher_difference",
+    [r"n \in \mathbb{Z}", r"n \ge 1", "c > 0"],
+    SIGNED(r"s_i \cdot (f(x, i) - g(x, i))") + r" \le " + SIGNED("s_i f(x, i)") + " + " + SIGNED("s_i g(x, i)"),
+    chain(
+        SIGNED(r"s_i \cdot (f(x, i) - g(x, i))"),
+        r"\le " + SIGNED("s_i f(x, i)") + " + " + SIGNED(r"(-s_i) \cdot g(x, i)"),
+        "= " + SIGNED("s_i f(x, i)") + " + " + SIGNED("s_i g(x, i)"),
+    ),
+    role="step",
+    title="a Rademacher average is subadditive",
+)
+
 N = [r"n \in \mathbb{Z}", r"n \ge 1", r"Z, Z_i, Z'_i \text{ iid}", r"\epsilon_i \text{ Rademacher}"]
 GAP = r"\mathbb{E}[f(x, Z)]", r"\frac{1}{n} \sum_{i=1}^n f(x, Z_i)"
 AVERAGE = r"\mathbb{{E}}[\sup_{{x \in S}} \frac{{1}}{{n}} \sum_{{i=1}}^n {}]".format
