@@ -142,9 +142,12 @@ law(
         ],
         step=[
             chain(
-                r"\sum_{u \in \{0, 1\}^{n + 1}} \mathbb{1}[\sum_{i=1}^{n + 1} u_i \le d]"
-                r" = (\sum_{u \in \{0, 1\}^n} \mathbb{1}[\sum_{i=1}^n u_i \le d])"
-                r" + \sum_{u \in \{0, 1\}^n} \mathbb{1}[\sum_{i=1}^n u_i \le d - 1]",
+                step(
+                    r"\sum_{u \in \{0, 1\}^{n + 1}} \mathbb{1}[\sum_{i=1}^{n + 1} u_i \le d]"
+                    r" = (\sum_{u \in \{0, 1\}^n} \mathbb{1}[\sum_{i=1}^n u_i \le d])"
+                    r" + \sum_{u \in \{0, 1\}^n} \mathbb{1}[\sum_{i=1}^n u_i \le d - 1]",
+                    by="sum_last_entry",
+                ),
                 r"= (\sum_{k=0}^d \binom{n}{k}) + \sum_{k=0}^{d - 1} \binom{n}{k}",
             ),
             cases({"d < 0": [], r"0 \le d": [conclude(by=use("pascal_sum", n="n", d="d", f=r"k \mapsto 1"))]}),
