@@ -145,7 +145,7 @@ class _Prover:
             yield "summable_by_tail", {**own, "m": a, "g": term.potential}
 
     def _majorants(self, f: Term) -> list[Term]:
-        """The general term with an entry of a sequence, or an expectation, replaced by a bound that is assumed for every index."""
+        """The general term with an entry or an expectation replaced by a bound that is assumed for every index."""
         term, found = Summand(f), []
         for rule in (self.context.rule(fact) for fact in self.context.facts if head(fact.prop) == "forall"):
             for prop in conjuncts(rule.conclusion) if len(rule.variables) == 1 else ():
