@@ -19,7 +19,8 @@ class Subscript(NamedTuple):
     domain: Node | None  # of the letter's binder, if it is bound
 
 
-def _split(index: Node) -> tuple[str, int] | None:
+def split_index(index: Node) -> tuple[str, int] | None:
+    """The letter and the c of `i + c`. A numeral has no letter."""
     if index.kind == "number":
         return ("", int(index.text)) if index.text.isdigit() else None
     if index.kind == "neg" and index.args[0].text.isdigit():
@@ -32,7 +33,7 @@ def _split(index: Node) -> tuple[str, int] | None:
 def _subscripts(node: Node, domains: Mapping[str, Node]) -> Iterator[Subscript]:
     if node.kind == "index" and node.args[0].kind == "name":
         for place, index in enumerate(node.args[1:]):
-            split = _split(index)
+            split = split_index(index)
             for letter, shift in [split] if split else [(name, 0) for name in sorted(index.free)]:
                 yield Subscript(f"{node.args[0].text} {place}", letter, shift, domains.get(letter))
     inside = {**domains, node.args[0].text: node.args[1]} if node.kind == "binder" else domains
@@ -88,7 +89,7 @@ def index_range(letter: str, assumption: Node, formulas: Sequence[Node]) -> int 
             sets[repr(over)] = over
             continue
         counted = True
-        start = ("", 0) if over is None else _split(over.args[0]) if over.kind == "range" else ("", 1)
+        start = ("", 0) if over is None else split_index(over.args[0]) if over.kind == "range" else ("", 1)
         if start and not start[0]:
             lowest = min(lowest, start[1] + use.shift - min(shifts))
     if not sets:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from proofkit.errors import ReadError, TermError
-from proofkit.notation import analysis, chance, declarations, generality, logic
+from proofkit.notation import analysis, chance, declarations, generality, lists, logic
 from proofkit.notation.context import Context
 from proofkit.notation.environment import Environment, close
 from proofkit.notation.inference import Draft, components
@@ -162,7 +162,9 @@ def read(
 ) -> tuple[Context, Contents]:
     let = [*filter(_DEFINITION.match, assume), *let]
     assume = [text for text in assume if not _DEFINITION.match(text)]
-    texts = _one_epsilon(context, [_statements(parse_text(text, macros)) for text in (*assume, *let, *formulas)])
+    written = _one_epsilon(context, [parse_text(text, macros) for text in (*assume, *let, *formulas)])
+    texts = [_statements(parsed) for parsed in written]
+    lists.check_entries(written[: len(assume)], texts)
     env = _environment(context, texts)
     first, second = len(assume), len(assume) + len(let)
     reader = _Reader(env, texts[:first], texts[first:second], texts[second:])
