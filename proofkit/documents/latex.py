@@ -49,6 +49,7 @@ class LatexReader:
         self._definitions: list[str] = []  # not yet in `_macros`, since adding them one at a time is slow
         self._theorems = set(preamble.theorems)
         self._open: list[str] = []
+        self._groups: list[tuple[str, Macros | None]] = []  # what closes each, and the macros that then come back
 
     @property
     def macros(self) -> Macros:
@@ -62,12 +63,25 @@ class LatexReader:
         return Preamble(self.macros, frozenset(self._theorems))
 
     def __iter__(self) -> Iterator[Event]:
+        previous = ""
         while self._stack:
             token = self._stack.pop()
+            if token.text == "{":  # the braces of an argument, as of `\AtBeginDocument`, make no group
+                is_argument = previous.startswith("\\") or previous in ("}", "]", "*")
+                self._groups.append(("}", None if is_argument else self.macros))
+            elif token.text == "}":
+                self._close_group("}")
+            is_complete = token.text in DEFINERS or token.text in (r"\begin", r"\end", r"\[", r"\label")
+            previous = "" if is_complete else previous if token.text == " " else token.text
             if token.text[0] in "\\$":
                 yield from self._directives_before(token.offset)
                 yield from self._command(token)
         yield from self._directives_before(len(self._text))
+
+    def _close_group(self, closer: str) -> None:
+        """As in TeX, a definition ends with the group or environment that it was made in."""
+        if self._groups and self._groups[-1][0] == closer and (outer := self._groups.pop()[1]) is not None:
+            self._macros, self._definitions = outer, []
 
     def _directives_before(self, offset: int) -> Iterator[Directive]:
         while self._directives and self._directives[0][0] < offset:
@@ -81,7 +95,7 @@ class LatexReader:
     def _command(self, token: Token) -> Iterator[Event]:
         text = token.text
         if text in DEFINERS:
-            yield from self._definition(token)
+            yield from self._definition(token, is_global=text in (r"\gdef", r"\xdef"))
         elif text in (r"\newenvironment", r"\renewenvironment"):
             self._accept("*")
             for opener in "{[[{{":
@@ -90,6 +104,12 @@ class LatexReader:
             self._accept("*")
             self._argument("[")
             self._theorems.add(self._argument())
+        elif text == r"\begingroup":
+            self._groups.append((r"\endgroup", self.macros))
+        elif text == r"\endgroup":
+            self._close_group(text)
+        elif text == r"\global" and self._stack and self._stack[-1].text in DEFINERS:
+            yield from self._definition(self._stack.pop(), is_global=True)
         elif text == r"\begin":
             yield from self._begin(token, self._argument())
         elif text == r"\end":
@@ -121,7 +141,7 @@ class LatexReader:
     def _argument(self, opener: str = "{", window: int = _WINDOW) -> str:
         return spell(self._group(opener, window))
 
-    def _definition(self, command: Token) -> Iterator[Problem]:
+    def _definition(self, command: Token, is_global: bool) -> Iterator[Problem]:
         """Pass over a definition, whose body may look like the start of a display."""
         window = self._stack[-MAX_TOKENS:]
         pending = Pending("")
@@ -136,7 +156,10 @@ class LatexReader:
             return
         del self._stack[len(self._stack) - len(window) + len(pending.stack) :]
         if not is_internal:
-            self._definitions.append(spell([command, *reversed(window[len(pending.stack) :])]))
+            definition = spell([command, *reversed(window[len(pending.stack) :])])
+            self._definitions.append(definition)
+            if is_global:
+                self._groups = [(end, None if old is None else old.define(definition)) for end, old in self._groups]
 
     def _unwrap(self, call: Token) -> bool:
         """Expand a macro that opens or closes a display, such as `\\be`. Others are expanded with their formula."""
@@ -156,11 +179,15 @@ class LatexReader:
             if "alignat" in name or name.startswith("IEEE"):
                 self._argument()
             yield from self._display(token, name, name)
-        elif name.rstrip("*").lower() in self._theorems or name in self._theorems:
+            return
+        if name != "document":
+            self._groups.append((name, self.macros))
+        if name.rstrip("*").lower() in self._theorems or name in self._theorems:
             self._open.append(name)
             yield Enter()
 
     def _end(self, name: str) -> Iterator[Event]:
+        self._close_group(name)
         if name == "document":
             self._stack.clear()
             self._directives.clear()
