@@ -19,3 +19,7 @@ A, B = r"\sum_{k=1}^{\infty} a_k", r"\sum_{k=1}^{\infty} b_k"
 def test_it_is_proved_only_with_every_assumption(claim, needed, others):
     assert str(prove(claim, [needed, *others]).verdict) == "proved"
     assert str(prove(claim, others).verdict) != "proved"
+
+
+def test_a_sum_that_may_diverge_is_conditional():
+    assert str(prove(rf"{A} \ge 0", [r"a_i \ge 0"]).verdict) == "conditional"
