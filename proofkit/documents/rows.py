@@ -10,34 +10,34 @@ from enum import Enum, auto
 from proofkit.documents.latex import DISPLAYS
 from proofkit.documents.texts import argument, spell
 from proofkit.notation import Token
+from proofkit.notation.lexicon import commands
 
-
-def _names(names: str) -> frozenset[str]:
-    return frozenset("\\" + name for name in names.split())
-
-
-DEFINING = frozenset({":=", "=:", "≔"}) | _names("coloneqq coloneq eqqcolon triangleq defeq doteq")
-INFORMAL = frozenset("≈") | _names("approx sim simeq cong asymp lesssim gtrsim ll gg propto equiv")
+DEFINING = frozenset({":=", "=:", "≔"}) | commands("coloneqq coloneq eqqcolon triangleq defeq doteq")
+INFORMAL = frozenset("≈") | commands("approx sim simeq cong asymp lesssim gtrsim ll gg propto equiv")
 _RELATIONS = (
     frozenset("=<>≤≥≠∈")
-    | _names("le leq ge geq ne neq lt gt leqslant geqslant leqq geqq nleq ngeq prec preceq succ succeq")
-    | _names("in notin subset subseteq subsetneq supset supseteq")
+    | commands("le leq ge geq ne neq lt gt leqslant geqslant leqq geqq nleq ngeq prec preceq succ succeq")
+    | commands("in notin subset subseteq subsetneq supset supseteq")
     | DEFINING
     | INFORMAL
 )
 _PAIRS = {":=": ":=", "=:": "=:", "<=": r"\le", ">=": r"\ge", r"\not=": r"\ne", r"\not\in": r"\notin"}
-_CONNECTIVES = frozenset("⇒⇔") | _names(
+_CONNECTIVES = frozenset("⇒⇔") | commands(
     "implies impliedby iff Rightarrow Leftarrow Leftrightarrow Longrightarrow Longleftarrow Longleftrightarrow"
 )
-_OPENING = frozenset("([") | _names("{ langle lfloor lceil lvert lVert lbrace lbrack left")
-_CLOSING = frozenset(")]") | _names("} rangle rfloor rceil rvert rVert rbrace rbrack right")
-_TEXTS = _names("text textrm textit textbf textsf texttt textnormal mbox hbox")
-_GAPS = _names("quad qquad hfill")
-_SPACES = frozenset({" ", "~", "\\ ", "\\\n"}) | _names(", ; : ! enspace thinspace")
-_DROPPED = _names("nonumber notag qedhere qed displaybreak allowbreak displaystyle MoveEqLeft pause small footnotesize")
-_DROPPED_WITH_ARGUMENT = _names("tag intertext shortintertext phantom hphantom vphantom vspace noalign color footnote")
-_WRAPPERS = _names("lefteqn boxed shoveleft shoveright")
-_STACKING = _names("overset stackrel underset")
+_OPENING = frozenset("([") | commands("{ langle lfloor lceil lvert lVert lbrace lbrack left")
+_CLOSING = frozenset(")]") | commands("} rangle rfloor rceil rvert rVert rbrace rbrack right")
+_TEXTS = commands("text textrm textit textbf textsf texttt textnormal mbox hbox")
+_GAPS = commands("quad qquad hfill")
+_SPACES = frozenset({" ", "~", "\\ ", "\\\n"}) | commands(", ; : ! enspace thinspace")
+_DROPPED = commands(
+    "nonumber notag qedhere qed displaybreak allowbreak displaystyle MoveEqLeft pause small footnotesize"
+)
+_DROPPED_WITH_ARGUMENT = commands(
+    "tag intertext shortintertext phantom hphantom vphantom vspace noalign color footnote"
+)
+_WRAPPERS = commands("lefteqn boxed shoveleft shoveright")
+_STACKING = commands("overset stackrel underset")
 _LAYOUTS = re.compile(rf"aligned|alignedat|split|gathered|multlined|{DISPLAYS.pattern}")
 _DEFINES = re.compile(r"def|\\triangle|\\Delta", re.IGNORECASE)
 _ALTERS = re.compile(r"[?!dD]|law|dist\.?|a\.?s\.?|a\.?e\.?|w\.?h\.?p\.?")

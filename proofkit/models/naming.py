@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from itertools import chain, count
 
-from proofkit.models.patterns import spine
 from proofkit.terms import App, Bind, Term, Type, Var, stem
+from proofkit.terms.build import spine
 
 
 def subscripted(name: str, index: str) -> str:

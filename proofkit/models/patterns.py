@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from proofkit.terms import REAL, App, Bind, Bound, Term, Var, mentions, parts
-from proofkit.terms.build import conjuncts
+from proofkit.terms.build import conjuncts, spine
 
 
 class Limits(NamedTuple):
@@ -52,15 +52,6 @@ def superset(prop: Term, subset: Term) -> Term | None:
         case Bind("forall", domain, App("in", (Bound(0), members))) if domain == subset and not mentions(members):
             return members
     return None
-
-
-def spine(term: Term) -> tuple[Term, list[Term]]:
-    """`f(a)(b)` as f and [a, b]."""
-    arguments: list[Term] = []
-    while isinstance(term, App) and term.op == "apply":
-        arguments.insert(0, term.args[1])
-        term = term.args[0]
-    return term, arguments
 
 
 def with_depth(term: Term, depth: int = 0) -> Iterator[tuple[Term, int]]:

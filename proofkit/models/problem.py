@@ -16,14 +16,14 @@ from proofkit.models.binders import Code, cost
 from proofkit.models.enclosed import is_continuous, root_finder
 from proofkit.models.evaluate import compile_term
 from proofkit.models.model import Indexing, Model, Node, Span
-from proofkit.models.patterns import indexed_reads, spine, superset
+from proofkit.models.patterns import indexed_reads, superset
 from proofkit.models.regular import RegularModel
 from proofkit.models.sampling import Sampler
 from proofkit.models.shapes import shape_of
 from proofkit.models.spans import number, spans_of
 from proofkit.models.values import Value
 from proofkit.terms import REAL, App, Bind, Num, Term, Var, bind, opened, parts, substitute, subterms
-from proofkit.terms.build import ONE, ZERO, call, conjuncts, eq, free_variables, le, sub
+from proofkit.terms.build import ONE, ZERO, call, conjuncts, eq, free_variables, le, spine, sub
 
 
 class Formula(NamedTuple):

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from flint import fmpq
 
 from proofkit.models.model import Span
-from proofkit.models.patterns import spine
 from proofkit.terms import REAL, App, Bind, Bound, Term, Var, subterms
+from proofkit.terms.build import spine
 from proofkit.terms.constants import constant
 
 

@@ -148,10 +148,6 @@ def surely(env: Environment, node: Node) -> Draft:
     return Draft(BOOL, lambda: integrate("forall", free_outcomes(env, body.term), body.term))
 
 
-def named_law(env: Environment, node: Node) -> Draft:
-    return env.op(node.kind, node, *[env.read(arg, REAL) for arg in node.args])
-
-
 def law_of_variable(env: Environment, node: Node) -> Draft:
     """`\\mathrm{Law}(Z)`: the hidden law of an `iid` variable, or of each entry of an `iid` sequence."""
     symbols = [s for s in _random_symbols(env, node.args[0].text) if s.outcome and s.outcome.variable is s.variable]

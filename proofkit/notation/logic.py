@@ -293,7 +293,7 @@ def _bound(
 RULES: dict[str, Callable[[Environment, Node], Draft]] = {
     **dict.fromkeys(("add", "sub", "neg", "mul", "div"), arithmetic.operation),
     **dict.fromkeys(("binom", "factorial", "floor", "ceil"), arithmetic.scalar),
-    **dict.fromkeys(("rademacher", "bernoulli"), chance.named_law),
+    **dict.fromkeys(("rademacher", "bernoulli"), arithmetic.scalar),
     **dict.fromkeys(("logic", "not"), connective),
     **dict.fromkeys(("range", "empty"), whole_range),
     "number": arithmetic.number,
