@@ -19,6 +19,7 @@ from proofkit.terms import REAL, App, Bind, Term, subterms
 from proofkit.terms.build import FALSE, TRUE, conjunction
 from proofkit.terms.constants import constant, degree
 
+_WORK = 6000
 _SIDE_WORK = 800
 
 
@@ -30,6 +31,7 @@ class Setting:
     hypotheses: tuple[Term, ...]
     latex: Callable[[Term], str]
     is_branch: bool = False  # a case of a proof, which may well be one that cannot occur
+    effort: float = 1.0  # scales every budget; below 1 there is no hunt for a counterexample
 
     @staticmethod
     def blank(laws: Laws, latex: Callable[[Term], str]) -> Setting:
@@ -58,25 +60,25 @@ class Judgement:
 
 def judge(setting: Setting, goal: Term, hints: Sequence[Rule] = (), defined: bool = False) -> Judgement:
     """Test the goal, then try to prove it. `defined` says that its definedness has been dealt with."""
-    report = models.search(setting.hypotheses, goal, 1)
+    report = _test(setting, goal)
     if report.counterexample:
         return _refuted(report)
-    if not report.models and (absurdity := contradiction(setting.context)):
+    if not report.models and (absurdity := contradiction(setting.context, setting.effort)):
         if setting.is_branch:
             void = need(kernel.decide(goal, [absurdity]))
             return Judgement(replace(describe(void, setting.context, goal), reason="this case cannot occur"), void)
         return Judgement(Result(Verdict.OPEN, "the assumptions contradict each other"))
-    context, conditions = (setting.context, ()) if defined else well_defined(setting.context, goal)
-    context.session.begin(Budget())
+    context, conditions = (setting.context, ()) if defined else well_defined(setting.context, goal, setting.effort)
+    context.session.begin(_budget(_WORK, setting.effort))
     context.session.conventions = not _asks_for_a_number(goal)
     fact = search(context, goal, hints)
     if fact is None:
         return _unproved(setting, goal, hints, conditions, report)
     _require_sound(fact, goal, setting, conditions)
     if conditions:
-        report = models.search([*setting.hypotheses, *conditions], goal, 1)
+        report = _test(setting, goal, conditions)
     if not report.models:
-        report = models.search([*setting.hypotheses, *conditions], goal, 2)
+        report = _hunt(setting, goal, conditions)
     if report.counterexample:
         return _refuted(report)
     if not report.models and (vacuous := _vacuous(setting, goal, context, conditions)):
@@ -93,18 +95,30 @@ def judge(setting: Setting, goal: Term, hints: Sequence[Rule] = (), defined: boo
     return Judgement(result, fact, conditions)
 
 
+def _test(setting: Setting, goal: Term, conditions: Sequence[Term] = ()) -> models.Report:
+    return models.search([*setting.hypotheses, *conditions], goal, 1, min(1.0, 2 * setting.effort))
+
+
+def _hunt(setting: Setting, goal: Term, conditions: Sequence[Term] = ()) -> models.Report:
+    return models.search([*setting.hypotheses, *conditions], goal, 2, min(1.0, setting.effort**2))
+
+
+def _budget(units: float, effort: float) -> Budget:
+    return Budget(units * effort * min(1.0, 0.15 + effort))
+
+
 def _asks_for_a_number(goal: Term) -> bool:
     """To claim that a bound exists is not to use a supremum: the convention must not answer that claim."""
     quantifiers = (part for part in subterms(goal) if isinstance(part, Bind) and part.domain is None)
     return any(part.kind == "exists" and part.variable.type == REAL for part in quantifiers)
 
 
-def well_defined(context: Context, term: Term) -> tuple[Context, tuple[Term, ...]]:
+def well_defined(context: Context, term: Term, effort: float = 1.0) -> tuple[Context, tuple[Term, ...]]:
     """A context in which every part of the term is defined, and what had to be assumed for that."""
     assumed = []
     context.session.conventions = True
     for condition in kernel.definedness(term):
-        context.session.begin(Budget(_SIDE_WORK))
+        context.session.begin(_budget(_SIDE_WORK, effort))
         if fact := quickly(context, condition) or search(context, condition):
             context = context.add(fact) if _informs(condition) else context
         else:
@@ -118,8 +132,8 @@ def _informs(condition: Term) -> bool:
     return bool(condition.free) and isinstance(condition, App) and condition.op != "finite"
 
 
-def contradiction(context: Context) -> Fact | None:
-    context.session.begin(Budget(_SIDE_WORK))
+def contradiction(context: Context, effort: float = 1.0) -> Fact | None:
+    context.session.begin(_budget(_SIDE_WORK, effort))
     return search(context, FALSE)
 
 
@@ -140,8 +154,8 @@ def _vacuous(setting: Setting, goal: Term, context: Context, conditions: tuple[T
     if not conditions:
         return None
     needs = setting.latex(conjunction(conditions))
-    undefined = models.search(setting.hypotheses, goal, 1).undefined
-    if undefined and not _has_other_conventions(goal) and contradiction(context):
+    undefined = _test(setting, goal).undefined
+    if undefined and not _has_other_conventions(goal) and contradiction(context, setting.effort):
         reason = f"it is never defined: that needs ${needs}$, which cannot hold"
         return Judgement(Result(Verdict.REFUTED, reason, counterexample=undefined))
     return Judgement(Result(Verdict.OPEN, f"it is defined only where ${needs}$, and no such case was found"))
@@ -167,7 +181,7 @@ def _unproved(
     session = setting.context.session
     left = min((subgoal for subgoal in session.unproved if subgoal != goal), key=lambda t: t.size, default=None)
     unmet = [(rule.name, session.unmet[rule.name]) for rule in hints if rule.name in session.unmet]
-    report = models.search(setting.hypotheses, goal, 2)
+    report = _hunt(setting, goal) if setting.effort >= 1 else replace(first, models=0)
     if report.counterexample:
         return _refuted(report)
     if report.undefined and _bounds_a_fixed_series(goal):

@@ -45,18 +45,18 @@ class _Draw(NamedTuple):
     fuel: int  # for one judgement while searching, if it is to be less than usual
 
 
-def search(hypotheses: Sequence[Term], claim: Term, effort: int = 1) -> Report:
+def search(hypotheses: Sequence[Term], claim: Term, effort: int = 1, share: float = 1.0) -> Report:
     """Look for a model of the hypotheses in which the claim is false. The same call gives the same report.
 
-    Effort 0 is a glance, 1 a test and 2 a hunt.
+    Effort 0 is a glance, 1 a test and 2 a hunt. `share` scales its work.
     """
     if effort not in range(len(BUDGETS)):
         raise UsageError(f"the effort must be 0, 1 or 2, not {effort!r}")
     with ctx.workprec(PRECISION):
-        report = _Hunt(Problem(hypotheses, claim), BUDGETS[effort]).run()
+        report = _Hunt(Problem(hypotheses, claim), int(share * BUDGETS[effort])).run()
         if effort < 2 or report.counterexample or not (solved := Problem(hypotheses, claim, roots=True)).has_roots:
             return report
-        more = _Hunt(solved, BUDGETS[2] // 5).run()
+        more = _Hunt(solved, int(share * BUDGETS[2]) // 5).run()
         return Report(report.models + more.models, more.counterexample, report.undefined or more.undefined)
 
 
