@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from proofkit import kernel
 from proofkit.axioms import sampled_indices, stated_premises
@@ -12,27 +12,54 @@ from proofkit.errors import ReadError
 from proofkit.notation import Reading, Scope
 from proofkit.results import Result, Verdict, worst
 from proofkit.tactics.rules import Laws, Rule
+from proofkit.terms import Term
 from proofkit.terms.build import conjunction, linked
 
 
-def check_claim(
-    text: str,
-    scope: Scope,
-    laws: Laws,
-    assume: Sequence[str] = (),
-    let: Sequence[str] = (),
-    known: Sequence[str] = (),
-    hints: Sequence[Rule] = (),
-) -> Result:
-    """The result for each link of `text`, summed up. `known` has been proved from the same assumptions."""
-    try:
-        reading = scope.read(assume, let, [*known, text])
-    except ReadError as error:
-        return Result(Verdict.UNREAD, str(error), statement=text)
-    scope, (*earlier, links) = reading.scope, reading.formulas
-    setting = _setting(reading, laws).knowing(*(scope.unfold(link) for chain in earlier for link in chain))
-    steps = [replace(judge(setting, scope.unfold(link), hints).result, statement=scope.latex(link)) for link in links]
-    return summary(steps, scope.latex(linked(links)))
+@dataclass(frozen=True)
+class Posed:
+    """A text that has been read: its links as written, and the setting in which they are judged."""
+
+    reading: Reading
+    setting: Setting
+    links: tuple[Term, ...]
+
+    @property
+    def goals(self) -> tuple[Term, ...]:
+        """The links with every definition unfolded."""
+        return tuple(map(self.reading.scope.unfold, self.links))
+
+
+@dataclass(frozen=True)
+class Premises:
+    """All that a claim is checked against. `known` has been proved from the same assumptions."""
+
+    scope: Scope
+    laws: Laws
+    assume: tuple[str, ...] = ()
+    let: tuple[str, ...] = ()
+    known: tuple[str, ...] = ()
+    hints: tuple[Rule, ...] = ()
+
+    def pose(self, text: str) -> Posed:
+        """Raises ReadError."""
+        reading = self.scope.read(self.assume, self.let, [*self.known, text])
+        *earlier, links = reading.formulas
+        known = (reading.scope.unfold(link) for chain in earlier for link in chain)
+        return Posed(reading, _setting(reading, self.laws).knowing(*known), links)
+
+    def check(self, text: str) -> Result:
+        """The result for each link of `text`, summed up."""
+        try:
+            posed = self.pose(text)
+        except ReadError as error:
+            return Result(Verdict.UNREAD, str(error), statement=text)
+        latex = posed.reading.scope.latex
+        steps = [
+            replace(judge(posed.setting, goal, self.hints).result, statement=latex(link))
+            for link, goal in zip(posed.links, posed.goals, strict=True)
+        ]
+        return summary(steps, latex(linked(posed.links)))
 
 
 def _setting(reading: Reading, laws: Laws) -> Setting:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
-from proofkit.checking.claims import check_claim
+from proofkit.checking.claims import Premises
 from proofkit.errors import ReadError, UsageError
 from proofkit.notation import Macros, Scope
 from proofkit.notation.symbolic import from_sympy, sympy_assumptions
@@ -38,7 +38,7 @@ def prove(claim: object, assume: Iterable[object] | object = ()) -> Result:
         assumptions += sympy_assumptions(symbolic) if symbolic else []
     except ReadError as error:
         return Result(Verdict.UNREAD, str(error))
-    return check_claim(text, Scope(), _laws(), assumptions)
+    return Premises(Scope(), _laws(), tuple(assumptions)).check(text)
 
 
 def check_step(
@@ -57,7 +57,7 @@ def check_step(
         hints = [resolve(Use(name), shipped().statements, scope) for name in by]
     except UsageError as error:
         return Result(Verdict.UNREAD, str(error), statement=relation)
-    result = check_claim(relation, scope, _laws(), assume, let, known, hints)
+    result = Premises(scope, _laws(), tuple(assume), tuple(let), tuple(known), tuple(hints)).check(relation)
     has_letters = (result.counterexample and result.counterexample.values) or _CONSTANT.search(result.statement)
     if result.verdict == Verdict.REFUTED and not complete and has_letters:
         reason = "it does not hold by itself, and may be a definition or rest on something that is not stated"
