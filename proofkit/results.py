@@ -41,6 +41,26 @@ class Counterexample:
 
 
 @dataclass(frozen=True)
+class Edit:
+    """The characters from `start` up to `end` of some text are to be replaced by `text`."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A claim near a false one, which has been proved: the same text with `edits`, or under more assumptions."""
+
+    claim: str  # in LaTeX, as the author would have written it
+    change: str  # in words
+    edits: tuple[Edit, ...] = ()  # of the text that was checked
+    assume: tuple[str, ...] = ()
+    cost: float = 0.0  # the size of the change; about 1 for one symbol
+
+
+@dataclass(frozen=True)
 class Result:
     """The verdict on one step, or on a chain, which has the worst verdict of its `steps`."""
 
@@ -55,6 +75,9 @@ class Result:
     admitted: tuple[str, ...] = ()
     regularity: tuple[str, ...] = ()  # what is taken to exist, as plain sentences
     steps: tuple[Result, ...] = ()
+    context: tuple[str, ...] = ()  # what a document said that the verdict used, such as "line 12: $x > 0$"
+    repairs: tuple[Repair, ...] = ()  # the nearest first; they are sought only on request
+    fault: tuple[str, ...] = ()  # the subterm at fault, or the two in which the sides differ, as they were written
 
 
 @dataclass(frozen=True)
