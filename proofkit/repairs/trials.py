@@ -1,0 +1,32 @@
+"""The two tests that a candidate must pass: no counterexample, and then a proof."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from proofkit import models
+from proofkit.checking.claims import Posed, Premises
+from proofkit.checking.judge import judge
+from proofkit.errors import ReadError
+from proofkit.results import Result
+
+
+def posed(premises: Premises, text: str) -> Posed | None:
+    """None unless the text is read, and as one step."""
+    try:
+        found = premises.pose(text)
+    except ReadError:
+        return None
+    return found if len(found.links) == 1 else None
+
+
+def assuming(premises: Premises, *conditions: str) -> Premises:
+    return replace(premises, assume=(*premises.assume, *conditions))
+
+
+def is_broken(step: Posed) -> bool:
+    return models.breaks(step.setting.hypotheses, step.goals[0])
+
+
+def attempt(premises: Premises, step: Posed, effort: float) -> Result:
+    return judge(replace(step.setting, effort=effort), step.goals[0], premises.hints).result
