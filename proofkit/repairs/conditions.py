@@ -67,7 +67,9 @@ def side_conditions(premises: Premises, text: str, effort: float = 0.2) -> list[
         return []
     for guess in islice(guesses(premises, text, step), _MOST_PROOFS):
         narrowed = trials.assuming(premises, *guess)
-        if (under := trials.posed(narrowed, text)) and trials.attempt(narrowed, under, effort).verdict is Verdict.PROVED:
+        if (under := trials.posed(narrowed, text)) and trials.attempt(
+            narrowed, under, effort
+        ).verdict is Verdict.PROVED:
             return guess
     return []
 
@@ -146,7 +148,9 @@ def _ranged(subject: Subject, form: str) -> Condition:
     return Condition(form.replace("@", subject.text), cost, (subject,), holds)
 
 
-def _compared(about: tuple[Subject, ...], sign: str, bound: str, value: Callable[[Point], float], cost: float) -> Condition:
+def _compared(
+    about: tuple[Subject, ...], sign: str, bound: str, value: Callable[[Point], float], cost: float
+) -> Condition:
     subject, order = about[0], _ORDERS[sign]
 
     def holds(point: Point) -> bool:
@@ -167,7 +171,7 @@ class _Finder:
         anywhere = Samples(self._step.setting.hypotheses, self._goal, _POINTS)
         signs = [_ranged(subject, "@ > 0") for subject in self._subjects]
         signs = [sign for sign in signs if not all(map(sign.holds, anywhere.points))]
-        positive = self._samples(signs) if signs else None
+        positive = self._samples(signs) if signs and len(self._subjects) > 1 else None
         if positive and positive.points and not positive.failures and self._is_enough(signs):
             yield signs
             return
@@ -193,7 +197,7 @@ class _Finder:
 
     def _samples(self, guess: Sequence[Condition]) -> Samples | None:
         step = self._under(guess)
-        return step and Samples(step.setting.hypotheses, step.goals[0], _POINTS)
+        return None if step is None else Samples(step.setting.hypotheses, step.goals[0], _POINTS)
 
     def _is_enough(self, guess: Sequence[Condition]) -> bool:
         key = frozenset(each.text for each in guess)
@@ -204,7 +208,7 @@ class _Finder:
     def _suffices(self, guess: Sequence[Condition]) -> bool:
         """Whether the step seems to hold then, while each letter that is constrained still has room to vary."""
         step = self._under(guess) if self._is_fair(guess) else None
-        if step is None or trials.is_broken(step):
+        if step is None or trials.is_broken(step) or trials.may_be_undefined(step):
             return False
         samples = Samples(step.setting.hypotheses, step.goals[0], _POINTS)
         seen = ({x for point in samples.points for x in each.about[0].values(point)} for each in guess)

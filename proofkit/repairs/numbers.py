@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 _HALF = Fraction(1, 2)
 _IRRATIONAL = {r"\sqrt{2}": math.sqrt(2), r"\ln 2": math.log(2), "e": math.e, r"\pi": math.pi}
-_POWERS = tuple(map(Fraction, (1, -1, 2, -2, _HALF, -_HALF)))
+_POWERS = (*map(Fraction, (1, -1, 2, -2)), _HALF, -_HALF)
 _GRID = [sign * size for sign in (-1, 1) for size in (1e-3, 0.11, 0.37, 0.71, 1.3, 2.3, 4.7, 11, 37, 1010)]
 _MOST_ATOMS = 14
 

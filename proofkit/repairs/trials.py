@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from proofkit import models
+from proofkit import kernel, models
 from proofkit.checking.claims import Posed, Premises
 from proofkit.checking.judge import judge
 from proofkit.errors import ReadError
 from proofkit.results import Result
+from proofkit.terms.build import conjunction
 
 
 def posed(premises: Premises, text: str) -> Posed | None:
@@ -26,6 +27,11 @@ def assuming(premises: Premises, *conditions: str) -> Premises:
 
 def is_broken(step: Posed) -> bool:
     return models.breaks(step.setting.hypotheses, step.goals[0])
+
+
+def may_be_undefined(step: Posed) -> bool:
+    needs = kernel.definedness(step.goals[0])
+    return bool(needs) and models.breaks(step.setting.hypotheses, conjunction(needs))
 
 
 def attempt(premises: Premises, step: Posed, effort: float) -> Result:
