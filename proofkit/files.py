@@ -13,11 +13,11 @@ from proofkit.errors import UsageError
 MAX_BYTES = 5_000_000
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     """The text of a UTF-8 file, with every kind of line end turned into `\\n`."""
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise UsageError(f"{path}: the file is larger than {MAX_BYTES // 10**6} MB; split it into chapters")
+        if path.stat().st_size > limit:
+            raise UsageError(f"{path}: the file is larger than {limit // 10**6} MB; split it into chapters")
         text = path.read_text("utf-8-sig")
     except FileNotFoundError:
         raise UsageError(f"{path}: no such file; check the spelling and the current folder") from None

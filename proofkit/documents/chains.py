@@ -33,9 +33,16 @@ class Step:
     relation: str
     right: str
     offset: int  # of the relation
-    end: int  # of the last thing on its right side
+    end: int  # just past the last thing on its right side
     proviso: str = ""  # words beside the step that may limit where it is claimed to hold
     labels: tuple[str, ...] = ()  # of its chain
+    index: int = 0  # its place in its chain
+    chain: int = 0  # the place of that chain in the display
+    start: int = 0  # of the first thing on its left side
+    left_tokens: tuple[Token, ...] = ()
+    right_tokens: tuple[Token, ...] = ()
+    reason: str = ""  # the remark beside it, or over its relation
+    cites: tuple[str, ...] = ()  # the labels in that remark
 
     @property
     def text(self) -> str:
@@ -72,7 +79,7 @@ def steps(tokens: Sequence[Token], environment: str = "") -> list[Step]:
                 chains.append(clause)
                 reached.append(clause)
         above = reached
-    return [step for chain in chains for step in _steps(chain)]
+    return [step for number, chain in enumerate(chains) for step in _steps(chain, number)]
 
 
 def _solid(parts: Iterable[Part]) -> list[Part]:
@@ -196,7 +203,7 @@ def _provisos(remark: str) -> list[str]:
     return [remark] if limits else []
 
 
-def _steps(chain: _Chain) -> Iterator[Step]:
+def _steps(chain: _Chain, number: int) -> Iterator[Step]:
     parts = _unpunctuated(chain.parts)
     solid = _solid(parts)
     if solid and solid[0].kind is Kind.CONNECTIVE:  # it only says "therefore"
@@ -212,6 +219,21 @@ def _steps(chain: _Chain) -> Iterator[Step]:
     sides = [parts[start + 1 : end] for start, end in pairwise([-1, *cuts, len(parts)])]
     texts = [_text(_unpunctuated(side)) for side in sides]
     for k, cut in enumerate(cuts):
-        end = max(part.tokens[-1].offset for part in (parts[cut], *_solid(sides[k + 1])))
+        left, right = (tuple(t for part in _unpunctuated(side) for t in part.tokens) for side in sides[k : k + 2])
+        solid = [token for token in (*left, *parts[cut].tokens, *right) if token.text != " "]
+        start, end = min(token.offset for token in solid), max(token.end for token in solid)
         proviso = ", ".join(chain.provisos)
-        yield Step(texts[k], parts[cut].text, texts[k + 1], parts[cut].offset, end, proviso, tuple(chain.labels))
+        yield Step(
+            texts[k],
+            parts[cut].text,
+            texts[k + 1],
+            parts[cut].offset,
+            end,
+            proviso,
+            tuple(chain.labels),
+            k,
+            number,
+            start,
+            left,
+            right,
+        )

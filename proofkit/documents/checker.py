@@ -35,10 +35,10 @@ class CheckedStep:
 
 
 class Checker:
-    def __init__(self, source: Source, progress: Callable[[str], None]) -> None:
+    def __init__(self, progress: Callable[[str], None]) -> None:
         self.steps: list[CheckedStep] = []
         self.problems: list[Problem] = []
-        self._source = source
+        self._source = Source("", "")
         self._progress = progress
         self._context = Context()
         self._waiting: list[Directive] = []  # `skip` and `by` that stand before their display
@@ -47,6 +47,8 @@ class Checker:
 
     def run(self, events: Iterable[Event]) -> None:
         for event in events:
+            if isinstance(event, Directive | Formulas):
+                self._source = event.source
             if isinstance(event, Directive):
                 self._directive(event)
             elif isinstance(event, Formulas):
@@ -133,7 +135,7 @@ class Checker:
         """The steps on the hint's line; failing that the next one, or the whole display if it precedes them all."""
         line = self._line(hint)
         here = [step for step in steps if self._line(step) == line]
-        here = here or [step for step in steps if self._line(step) < line <= self._source.line(step.end)]
+        here = here or [step for step in steps if self._line(step) < line <= self._source.line(step.end - 1)]
         later = [step for step in steps if self._line(step) > line]
         return here or (later if later == steps else later[:1] or steps[-1:])
 

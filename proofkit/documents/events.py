@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from proofkit.notation import Macros, Token
+
+FRAME = 7  # the level of a Beamer frame, below every other heading
 
 
 @dataclass(frozen=True)
@@ -22,8 +25,14 @@ class Problem:
 
 @dataclass(frozen=True)
 class Source:
+    """A file as `files.read_text` gives it. For a notebook that is its JSON."""
+
     name: str
-    text: str
+    text: str = field(repr=False)
+
+    def escaped(self, latex: str) -> str:
+        """What must be written into this file for it to say `latex`."""
+        return json.dumps(latex, ensure_ascii=False)[1:-1] if self.name.lower().endswith(".ipynb") else latex
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -43,32 +52,63 @@ class Source:
 
 @dataclass(frozen=True)
 class Directive:
+    source: Source
     offset: int
     verb: str
     argument: str
     macros: Macros
+
+    @classmethod
+    def written(cls, source: Source, offset: int, text: str, macros: Macros) -> Directive:
+        """From what follows `proofkit:`."""
+        verb, rest = re.findall(r"([A-Za-z]*):?(.*)", " ".join(text.split()))[0]
+        return cls(source, offset, verb.lower(), rest.strip(), macros)
 
 
 @dataclass(frozen=True)
 class Formulas:
     """A display, with its macros not yet expanded, and the directives that stand on its lines."""
 
+    source: Source
     start: int
     end: int
     environment: str
     tokens: tuple[Token, ...]
     macros: Macros
-    directives: tuple[Directive, ...]
+    directives: tuple[Directive, ...] = ()
+    before: str = ""  # the plain prose back to the formula before, or to the start of the paragraph
+    after: str = ""  # and on to the next formula, or to the end of the paragraph
+    labels: tuple[str, ...] = ()  # given outside its tokens, as Quarto and MyST do
+
+
+@dataclass(frozen=True)
+class Inline:
+    """A formula in the prose, with its macros not yet expanded."""
+
+    source: Source
+    start: int
+    end: int
+    tokens: tuple[Token, ...]
+    macros: Macros
+    before: str = ""
+    after: str = ""
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """The break between two paragraphs or list items."""
 
 
 @dataclass(frozen=True)
 class Heading:
-    pass
+    level: int = 1  # a chapter or `#` is 1, a section or `##` is 2, and so on down to FRAME
 
 
 @dataclass(frozen=True)
 class Enter:
     """The start of a theorem, a proof or the like."""
+
+    kind: str = "other"  # or "statement", "definition" or "proof"
 
 
 @dataclass(frozen=True)
@@ -84,9 +124,10 @@ class Label:
 
 
 @dataclass(frozen=True)
-class Include:
-    offset: int
-    name: str
+class Reference:
+    """The prose cites a label."""
+
+    label: str
 
 
-Event = Directive | Formulas | Heading | Enter | Leave | Label | Include | Problem
+Event = Directive | Formulas | Inline | Paragraph | Heading | Enter | Leave | Label | Reference | Problem

@@ -1,20 +1,31 @@
-"""Checking files and folders. One that cannot be read does not stop the rest."""
+"""From the paths that the user names to documents. A file that cannot be read does not stop the rest."""
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from proofkit.documents import folders
 from proofkit.documents.checker import CheckedStep, Checker
-from proofkit.documents.events import Event, Include, Problem, Source
-from proofkit.documents.latex import LatexReader, Preamble
+from proofkit.documents.events import Directive, Event, Formulas, Problem
+from proofkit.documents.folders import LATEX, MARKDOWN, real
+from proofkit.documents.readers.prose import Found, with_prose
+from proofkit.documents.readers.state import State
+from proofkit.documents.settings import Settings
+from proofkit.documents.splicing import Passage, Shelf, Splicer
 from proofkit.errors import UsageError
-from proofkit.files import read_text
-from proofkit.notation import Macros
+from proofkit.notation.definitions import define_all
 
-_LATEX = (".tex", ".ltx", ".latex")
-_MARKDOWN = (".md", ".markdown", ".qmd", ".rmd", ".ipynb")
+MAX_CANDIDATES = 20  # for the main file of one chapter
+
+_CLASS = re.compile(r"^[^%\n]*\\(documentclass(?![^{}]*\{subfiles\})|begin\{document\})", re.MULTILINE)
+_MAGIC = re.compile(
+    r"^%+ *!\s*TEX +root *= *(.+?)\s*$|^\\documentclass\[(.+?)\]\{subfiles\}", re.MULTILINE | re.IGNORECASE
+)
+_INCLUDES = re.compile(r"\\(input|include(?!graphics)|subfile|(sub)?import)")
 
 
 @dataclass
@@ -28,54 +39,162 @@ def check_paths(
 ) -> Report:
     """Check every displayed step. Raises UsageError only for a preamble, without which all else would be misread."""
     report = Report()
-    preamble = Preamble(Macros())
-    for path in preambles:
-        reader = LatexReader(Source(str(path), read_text(path)), preamble)
-        report.problems += [event for event in reader if isinstance(event, Problem)]
-        preamble = reader.preamble
-    files = {file.resolve(): file for path in paths for file in _files(path, report)}.values()
-    given = {file.stem for file in (*files, *preambles)}
-    for file in files:
-        try:
-            source = _source(file)
-        except UsageError as error:
-            report.problems.append(Problem(str(file), 0, str(error), is_fatal=True))
-            continue
-        checker = Checker(source, progress)
-        checker.run(_without_includes(LatexReader(source, preamble), source, given))
+    for events in documents(paths, preambles, Settings.find(paths)):
+        checker = Checker(progress)
+        checker.run(events)
         report.steps += checker.steps
         report.problems += checker.problems
     return report
 
 
-def _files(path: Path, report: Report) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    visible = [file for file in path.rglob("*") if not any(part[0] == "." for part in file.relative_to(path).parts)]
-    files = sorted(file for file in visible if file.suffix.lower() in _LATEX and not file.is_dir())
-    markdown = sum(file.suffix.lower() in _MARKDOWN for file in visible)
-    if markdown or not files:
-        message = f"Markdown is not read yet ({markdown} left out)" if markdown else "it holds no .tex file"
-        report.problems.append(Problem(str(path), 0, f"{path}: {message}", is_fatal=not files))
-    return files
+def documents(
+    paths: Sequence[Path], preambles: Sequence[Path] = (), settings: Settings | None = None
+) -> list[list[Event]]:
+    """The events of each document. Raises UsageError only for a preamble, without which all else would be misread."""
+    return _Project(paths, settings or Settings()).documents(preambles)
 
 
-def _source(file: Path) -> Source:
-    suffix = file.suffix.lower()
-    if file.exists() and suffix in _MARKDOWN:
-        raise UsageError(f"{file}: Markdown is not read yet; `check` reads LaTeX files")
-    if file.exists() and suffix not in _LATEX:
-        remedy = {".py": "use `proofkit verify`", ".sty": "pass it with --preamble"}.get(
-            suffix, "name it .tex if it is one"
-        )
-        raise UsageError(f"{file}: `check` reads LaTeX documents; {remedy}")
-    return Source(str(file), read_text(file))
+class _Project:
+    def __init__(self, paths: Sequence[Path], settings: Settings) -> None:
+        self.settings = settings
+        self.shelf = Shelf()
+        self.state = State()
+        self.problems: list[Event] = []
+        self.wanted: dict[Path, Path] = {}  # by real path, as each was named
+        self.folders = [real(path) for path in paths if os.path.isdir(path)]
+        self.read: dict[Path, Splicer] = {}  # by the real path of the main file
+        self.mains: dict[Path, list[Path]] = {}  # in each folder
+        for path in paths:
+            for file in self.files(path):
+                self.wanted.setdefault(real(file), file)
+        self.shelf.names = {key: str(file) for key, file in self.wanted.items()}
+
+    def refuse(self, path: Path, message: str) -> None:
+        self.problems.append(Problem(str(path), 0, message, is_fatal=True))
+
+    def files(self, path: Path) -> list[Path]:
+        if os.path.isdir(path):
+            files = folders.files_in(path, self.settings)
+            if not files and not folders.files_in(path, Settings()):
+                self.refuse(path, f"{path}: it holds no .tex file, and no Markdown or notebook")
+            return files
+        if os.path.exists(path) and (suffix := path.suffix.lower()) not in LATEX + MARKDOWN:
+            remedies = {".py": "use `proofkit verify`", ".sty": "pass it with --preamble"}
+            remedy = remedies.get(suffix, "name it .tex or .md if it is one")
+            self.refuse(path, f"{path}: `check` reads LaTeX and Markdown documents; {remedy}")
+            return []
+        return [] if self.settings.excludes(path) else [path]
+
+    def documents(self, preambles: Sequence[Path]) -> list[list[Event]]:
+        for path in (*self.settings.preamble, *preambles):
+            splicer = Splicer(self.shelf, self.state, self.root(path))
+            splicer.splice(path, is_support=True)
+            self.state.preambles |= {path.stem}
+            self.problems += [item for each in splicer.passages for item in each.found if isinstance(item, Problem)]
+        define_all(self.settings.macros, self.state.table)
+        chosen: list[Splicer] = []
+        covered: set[Path] = set()
+        for key, path in sorted(self.wanted.items(), key=lambda item: not self.is_main(item[1])):
+            if key not in covered and (document := self.document(path)):
+                chosen = [
+                    each for each in chosen if not each.files <= document.files or each.main not in document.files
+                ]
+                chosen.append(document)
+                covered |= document.files
+        order = {key: k for k, key in enumerate(self.wanted)}
+        chosen.sort(key=lambda each: min(order[key] for key in each.files if key in order))
+        shown: set[Problem | tuple[str, int]] = set()
+        found = [with_prose(self.shown(each, shown)) for each in chosen]
+        return [self.problems, *found] if self.problems else found
+
+    def root(self, path: Path) -> Path:
+        """The folder whose files a document may show."""
+        folder = real(path).parent
+        roots = [
+            folder,
+            folders.marked_root(folder) or folder,
+            *(each for each in self.folders if folder.is_relative_to(each)),
+        ]
+        return min(roots, key=lambda root: len(root.parts))
+
+    def text(self, path: Path) -> str:
+        try:
+            return self.shelf.source(path).text if path.suffix.lower() in LATEX else ""
+        except UsageError:
+            return ""
+
+    def is_main(self, path: Path) -> bool:
+        text = self.text(path)
+        return bool(_CLASS.search(text)) and "{subfiles}" not in "".join(re.findall(r"\\documentclass.*", text))
+
+    def spliced(self, path: Path, state: State, root: Path) -> Splicer:
+        splicer = Splicer(self.shelf, state.copy(), root)
+        splicer.splice(path)
+        return splicer
+
+    def document(self, path: Path) -> Splicer | None:
+        """The document that this file is a part of."""
+        state, root = self.state, self.root(path)
+        for main in self.candidates(path) if self.text(path) and not self.is_main(path) else ():
+            if real(main) not in self.read:
+                self.read[real(main)] = self.spliced(main, self.state, self.root(main))
+            whole = self.read[real(main)]
+            if any(each.trail[-1] == real(path) and not each.is_support for each in whole.passages):
+                return whole
+            if state is self.state and self.claims(main, path):
+                state, root = whole.state, min(root, self.root(main), key=lambda each: len(each.parts))
+        try:
+            return self.spliced(path, state, root)
+        except UsageError as error:
+            self.refuse(path, str(error))
+            return None
+
+    def declared(self, path: Path) -> list[Path]:
+        """The main file that this one names for its editor, or for the subfiles package."""
+        names = [
+            (found[1] or found[2]).strip('"').replace("\\", "/") for found in _MAGIC.finditer(self.text(path)[:2000])
+        ]
+        files = [folders.tidy(path.parent / (name + suffix)) for name in names for suffix in ("", ".tex")]
+        above = {real(folder) for folder in folders.upward(path)}
+        return [each for each in files if real(each).parent in above or folders.holds(self.root(path), real(each))]
+
+    def claims(self, main: Path, path: Path) -> bool:
+        """Whether the file is a chapter that the main file leaves out for now."""
+        mention = rf"^\s*%.*\{{([^{{}}]*/)?{re.escape(path.stem)}(\.tex)?\}}"
+        return main in self.declared(path) or bool(re.search(mention, self.text(main), re.MULTILINE))
+
+    def candidates(self, path: Path) -> list[Path]:
+        for folder in folders.upward(path):
+            if folder not in self.mains:
+                files = [file for file in sorted(folder.glob("*.tex")) if real(file).parent == real(folder)]
+                self.mains[folder] = [
+                    each for each in files if self.is_main(each) and _INCLUDES.search(self.text(each))
+                ]
+        nearby = [main for folder in folders.upward(path) for main in self.mains[folder]]
+        nearby.sort(key=lambda main: path.stem not in self.text(main))
+        return [*filter(self.text, self.declared(path)), *nearby][:MAX_CANDIDATES]
+
+    def shown(self, document: Splicer, seen: set[Problem | tuple[str, int]]) -> Iterator[Found]:
+        """What is in the wanted files and in those that they include. A display or a problem is shown only once."""
+        for passage in document.passages:
+            is_wanted = self.is_wanted(passage)
+            fresh: set[Problem | tuple[str, int]] = set()
+            for item in passage.found:
+                key = item if isinstance(item, Problem) else _place(item)
+                is_shown = is_wanted and (not passage.is_support or isinstance(item, Problem))
+                if is_shown and key not in seen:
+                    yield item
+                    if isinstance(key, Problem):
+                        seen.add(key)
+                    elif key is not None:
+                        fresh.add(key)
+            seen |= fresh
+
+    def is_wanted(self, passage: Passage) -> bool:
+        return any(file in self.wanted for file in passage.trail) and not self.settings.excludes(passage.trail[-1])
 
 
-def _without_includes(reader: LatexReader, source: Source, given: set[str]) -> Iterator[Event]:
-    for event in reader:
-        if not isinstance(event, Include):
-            yield event
-        elif Path(event.name).stem not in given:
-            message = f"the included file `{event.name}` is not read; name it too, with --preamble if it holds macros"
-            yield Problem(source.name, source.line(event.offset), message)
+def _place(item: Found) -> tuple[str, int] | None:
+    if isinstance(item, Formulas):
+        return item.source.name, item.start
+    return (item.source.name, item.offset) if isinstance(item, Directive) and item.verb in ("skip", "by") else None

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from proofkit.documents.latex import DISPLAYS
+from proofkit.documents.readers.environments import DISPLAYS
 from proofkit.documents.texts import argument, spell
 from proofkit.notation import Token
 from proofkit.notation.lexicon import commands

@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from proofkit.notation import Macros, Token, tokenize
+from proofkit.notation.lexicon import commands
+from proofkit.notation.tokens import Token, expand
+
+__all__ = ["REFERENCES", "argument", "expand", "spell"]
+
+REFERENCES = commands("ref eqref cref Cref autoref vref labelcref nameref thref refeq")
 
 
 def _spelled(tokens: Iterable[Token]) -> Iterator[Token]:
@@ -20,14 +25,6 @@ def _spelled(tokens: Iterable[Token]) -> Iterator[Token]:
 
 def spell(tokens: Iterable[Token]) -> str:
     return "".join(token.text for token in _spelled(tokens)).strip()
-
-
-def expand(tokens: Iterable[Token], macros: Macros) -> list[Token]:
-    """With macros expanded, and offsets that still point into the file. Raises ReadError."""
-    spelled = list(_spelled(tokens))
-    offsets = [token.offset for token in spelled for _ in token.text]
-    text = "".join(token.text for token in spelled)
-    return [Token(token.text, offsets[token.offset]) for token in tokenize(text, macros)]
 
 
 def argument(tokens: Sequence[Token], at: int, opener: str = "{") -> tuple[Sequence[Token], int]:

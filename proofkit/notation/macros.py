@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
-from proofkit.notation.tokens import Pending, Token
+NO_VALUE = r"\NoValue"
+TRUE, FALSE = r"\BooleanTrue", r"\BooleanFalse"
 
 
 class Parameter(NamedTuple):
+    """With neither an opener nor a closer, an ordinary argument."""
+
     default: tuple[str, ...] | None = None  # of an optional argument
-    closer: str = ""  # the token that ends a delimited argument of `\def`
+    opener: str = ""  # the token by which an optional argument shows that it is there
+    closer: tuple[str, ...] = ()  # what ends a delimited argument
+    is_flag: bool = False  # only the opener, such as a star
 
 
 class Macro(NamedTuple):
@@ -23,116 +29,68 @@ class Macro(NamedTuple):
 
 
 class Macros:
-    """An immutable table of macros, by command name with its backslash."""
-
-    __slots__ = ("_hash", "_table")
+    """An immutable table by command name with its backslash. An environment is `\\begin{name}` and `\\end{name}`."""
 
     def __init__(self, table: Mapping[str, Macro] | None = None) -> None:
-        self._table = dict(table or {})
-        self._hash = hash(frozenset(self._table.items()))
+        self.table: Mapping[str, Macro] = dict(table or {})
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Macros) and self._table == other._table
+        return self is other or (isinstance(other, Macros) and self.table == other.table)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(frozenset(self.table.items()))
 
     def __hash__(self) -> int:
         return self._hash
 
     def __contains__(self, name: str) -> bool:
-        return name in self._table
+        return name in self.table
 
     def get(self, name: str) -> Macro | None:
-        return self._table.get(name)
+        return self.table.get(name)
 
     def define(self, source: str) -> Macros:
         """These macros and every definition in `source`. All other text is passed over."""
-        table, pending = dict(self._table), Pending(source)
-        while pending.stack:
-            command = pending.stack.pop()
-            if command.text not in DEFINERS:
-                continue
-            pending.accept("*")
-            name = "".join(_texts(pending.argument(command))).strip()
-            if pending.stack and pending.stack[-1].text == "@":  # a package's internal name, such as `\foo@bar`
-                continue
-            macro = DEFINERS[command.text](pending, command, table)
-            if name.startswith("\\") and not (command.text.lower().startswith("\\provide") and name in table):
-                table[name] = macro
-        return Macros(table)
+        from proofkit.notation.definitions import define_all  # which is written in terms of this module
+
+        table = Table(self)
+        define_all(source, table)
+        return table.macros
 
 
-def _texts(tokens: Iterable[Token]) -> tuple[str, ...]:
-    return tuple(token.text for token in tokens)
+class Table:
+    """The macros in force while a text is read. As in TeX, a definition ends with the group that it was made in."""
 
+    def __init__(self, macros: Macros | None = None) -> None:
+        self._base = macros or Macros()
+        self._changes: dict[str, Macro | None] = {}
+        self._groups: list[tuple[str, dict[str, Macro | None]]] = []  # what closes each, and what then comes back
 
-def _newcommand(pending: Pending, command: Token, _: Mapping[str, Macro]) -> Macro:
-    count = "".join(_texts(pending.optional(command) or ())).strip() or "0"
-    if len(count) != 1 or count not in "0123456789":
-        raise pending.error(f"a macro takes 0 to 9 arguments, not `{count}`", command)
-    parameters = [Parameter()] * int(count)
-    default = pending.optional(command)
-    if default is not None and parameters:
-        parameters[0] = Parameter(_texts(default))
-    return Macro(_texts(pending.argument(command)), tuple(parameters))
+    @property
+    def macros(self) -> Macros:
+        if self._changes:
+            merged = {**self._base.table, **self._changes}
+            self._base = Macros({name: macro for name, macro in merged.items() if macro is not None})
+            self._changes = {}
+        return self._base
 
+    def get(self, name: str) -> Macro | None:
+        return self._changes[name] if name in self._changes else self._base.table.get(name)
 
-def _def(pending: Pending, command: Token, _: Mapping[str, Macro]) -> Macro:
-    delimiters: list[list[str]] = [[]]
-    for piece in _texts(pending.until("{", command)):
-        if piece.startswith("#"):
-            delimiters.append([])
-        elif piece != " ":
-            delimiters[-1].append(piece)
-    body = _texts(pending.until("}", command))
-    prefix, *closers = delimiters
-    if any(len(closer) > 1 for closer in closers):
-        return Macro(problem="has an argument that ends in several tokens, which is not supported")
-    return Macro(body, tuple(Parameter(closer="".join(closer)) for closer in closers), tuple(prefix))
+    def set(self, name: str, macro: Macro | None, is_global: bool = False) -> None:
+        if is_global:
+            for _, outer in self._groups:
+                outer.pop(name, None)
+        elif self._groups:
+            self._groups[-1][1].setdefault(name, self.get(name))
+        self._changes[name] = macro
 
+    def open(self, closer: str) -> None:
+        self._groups.append((closer, {}))
 
-def _let(pending: Pending, command: Token, table: Mapping[str, Macro]) -> Macro:
-    pending.accept("=")
-    if not pending.peek():
-        raise pending.error("`\\let` lacks the command to copy; add it", command)
-    target = pending.stack.pop().text
-    return table.get(target) or Macro((target,), pinned=True)
-
-
-def _operator(pending: Pending, command: Token, _: Mapping[str, Macro]) -> Macro:
-    return Macro(("\\operatorname", "{", *_texts(pending.argument(command)), "}"))
-
-
-def _delimiter(pending: Pending, command: Token, _: Mapping[str, Macro]) -> Macro:
-    left, right = _texts(pending.argument(command)), _texts(pending.argument(command))
-    return Macro(("\\left", *left, "#1", "\\right", *right), (Parameter(),), sized=True)
-
-
-def _delimiter_with_body(pending: Pending, command: Token, table: Mapping[str, Macro]) -> Macro:
-    count = "".join(_texts(pending.optional(command) or ())).strip()
-    left, right, body = (_texts(pending.argument(command)) for _ in range(3))
-    parameters = (Parameter(),) * (int(count) if count in tuple("123456789") else 0)
-    return Macro(("\\left", *left, *body, "\\right", *right), parameters, sized=True)
-
-
-def _document_command(pending: Pending, command: Token, _: Mapping[str, Macro]) -> Macro:
-    specification = Pending("".join(_texts(pending.argument(command))))
-    body = _texts(pending.argument(command))
-    parameters = []
-    while specification.peek():
-        if specification.accept("m"):
-            parameters.append(Parameter())
-        elif specification.accept("O"):
-            parameters.append(Parameter(_texts(specification.argument(command))))
-        else:
-            return Macro(problem="has an argument type other than `m` and `O`, which is not supported")
-    return Macro(body, tuple(parameters))
-
-
-DEFINERS: Mapping[str, Callable[[Pending, Token, Mapping[str, Macro]], Macro]] = {
-    **dict.fromkeys((r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"), _newcommand),
-    **dict.fromkeys((r"\def", r"\gdef", r"\edef", r"\xdef"), _def),
-    **{rf"\{verb}DocumentCommand": _document_command for verb in ("New", "Renew", "Provide", "Declare")},
-    r"\let": _let,
-    r"\DeclareMathOperator": _operator,
-    r"\DeclarePairedDelimiter": _delimiter,
-    r"\DeclarePairedDelimiterX": _delimiter_with_body,
-}
+    def close(self, closer: str) -> None:
+        """Also closes the groups that were left open inside this one."""
+        inner = [each for each, _ in self._groups[:-20:-1]]
+        for _ in range(inner.index(closer) + 1 if closer in inner else 0):
+            self._changes.update(self._groups.pop()[1])

@@ -1,123 +1,221 @@
-"""LaTeX text to tokens, with macros expanded. Every token remembers where in the text it came from."""
+"""Expanding macros. Every token remembers where in the text it came from."""
 
 from __future__ import annotations
 
-import re
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
 
 from proofkit.errors import ReadError
+from proofkit.notation.conditionals import BRANCHES, CHOICES, is_conditional, skip_branch
+from proofkit.notation.definitions import DEFINERS, define
+from proofkit.notation.macros import TRUE, Macro, Macros, Parameter, Table
+from proofkit.notation.pending import MAX_TOKENS, Pending, Token, joined, lex
 
-if TYPE_CHECKING:
-    from proofkit.notation.macros import Macro, Macros
+__all__ = ["ARITIES", "MAX_CHARACTERS", "Expander", "Token", "expand", "tokenize"]
 
 MAX_CHARACTERS = 20_000
-MAX_TOKENS = 20_000  # counted over all expansions, so a macro that loops or doubles stops early
 MAX_MACRO_DEPTH = 50
 
-_TOKEN = re.compile(r"%[^\n]*|\\[A-Za-z]+|\\.|#[1-9]|\s+|.", re.DOTALL)
-
-
-class Token(NamedTuple):
-    """A command, one character, or `" "` for white space. What a macro produces has the offset of its call."""
-
-    text: str
-    offset: int
-    depth: int = 0  # how many macros it came through; negative for a built-in command that `\let` has pinned
-
-
-def lex(text: str) -> list[Token]:
-    """The tokens as written, without comments."""
-    return [
-        Token(" " if piece.isspace() else piece, match.start())
-        for match in _TOKEN.finditer(text)
-        if (piece := match.group())[0] != "%"
-    ]
-
-
-class Pending:
-    """Tokens still to be read, and TeX's ways of taking an argument from them."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.stack = lex(text)[::-1]
-
-    def error(self, reason: str, at: Token) -> ReadError:
-        return ReadError(reason, self.text, at.offset)
-
-    def peek(self) -> str:
-        while self.stack and self.stack[-1].text == " ":
-            self.stack.pop()
-        return self.stack[-1].text if self.stack else ""
-
-    def accept(self, text: str) -> bool:
-        found = self.peek() == text
-        if found:
-            self.stack.pop()
-        return found
-
-    def until(self, closer: str, owner: Token) -> list[Token]:
-        """The tokens before the next `closer` that stands outside braces, which is dropped."""
-        taken, depth = list[Token](), 0
-        while self.stack:
-            token = self.stack.pop()
-            if token.text == closer and depth == 0:
-                return taken
-            depth += (token.text == "{") - (token.text == "}")
-            taken.append(token)
-        raise self.error(f"`{owner.text}` lacks a closing `{closer}`; add it", owner)
-
-    def argument(self, owner: Token) -> list[Token]:
-        if self.accept("{"):
-            return self.until("}", owner)
-        if self.peek() in ("", "}"):
-            raise self.error(f"`{owner.text}` lacks an argument; add it in braces", owner)
-        return [self.stack.pop()]
-
-    def optional(self, owner: Token) -> list[Token] | None:
-        return self.until("]", owner) if self.accept("[") else None
+_UNARY = "sqrt hat widehat bar overline tilde widetilde dot ddot vec check underline underbrace overbrace boxed"
+_UNARY += " mathbf mathrm mathcal mathbb mathsf mathit boldsymbol bm operatorname text"
+_BINARY = "frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom overset underset stackrel"
+ARITIES = {f"\\{name}": count for count, names in enumerate((_UNARY, _BINARY), 1) for name in names.split()}
+_IDLE = frozenset(
+    [r"\relax", r"\xspace", r"\protect", r"\long", r"\protected", r"\noexpand", r"\makeatletter", r"\makeatother"]
+)
 
 
 def tokenize(text: str, macros: Macros | None = None) -> list[Token]:
     """The tokens of `text` after macro expansion."""
     if len(text) > MAX_CHARACTERS:
         raise ReadError(f"the formula is longer than {MAX_CHARACTERS} characters; split it")
-    pending, done, produced = Pending(text), [], 0
-    while pending.stack:
-        token = pending.stack.pop()
-        macro = macros.get(token.text) if macros is not None and token.depth >= 0 else None
-        if macro is None:
+    return expand(lex(text), macros, text)
+
+
+def expand(tokens: Sequence[Token], macros: Macros | None, text: str = "") -> list[Token]:
+    """A formula with its macros expanded. Raises ReadError, which points into `text` if that is given."""
+    expander = Expander(Pending(tokens, text), Table(macros), is_math=True)
+    stack, done = expander.pending.stack, list[Token]()
+    while stack:
+        token = stack.pop()
+        if token.text[0] != "\\":
             done.append(token)
-            continue
-        if token.depth >= MAX_MACRO_DEPTH:
-            raise pending.error(f"macros nest more than {MAX_MACRO_DEPTH} deep; does `{token.text}` use itself?", token)
-        arguments = _arguments(macro, token, pending)
-        for piece in reversed(macro.body):
-            if piece in arguments:
-                expansion = arguments[piece][::-1]
-            else:
-                expansion = [Token(piece, token.offset, -1 if macro.pinned else token.depth + 1)]
-            pending.stack += expansion
-            produced += len(expansion)
-            if produced > MAX_TOKENS:
-                raise pending.error(f"macros expand to more than {MAX_TOKENS} tokens; simplify `{token.text}`", token)
+        elif token.text == r"\ensuremath":
+            if not joined(done[-1:]).endswith(("^", "_")):  # as a script it needs its braces
+                expander.pending.push(expander.pending.argument(token))
+        elif not expander.run(token):
+            done.append(token)
+            expander.enclose(ARITIES.get(token.text, 0), token)
     return done
 
 
-def _arguments(macro: Macro, call: Token, pending: Pending) -> dict[str, list[Token]]:
-    if macro.problem:
-        raise pending.error(f"`{call.text}` {macro.problem}; define it with `\\newcommand`", call)
-    if macro.sized and not pending.accept("*"):
-        pending.optional(call)
-    for expected in macro.prefix:
-        if not pending.accept(expected):
-            raise pending.error(f"`{call.text}` is defined to be followed by `{expected}`; add it", call)
-    arguments = {}
-    for number, parameter in enumerate(macro.parameters, 1):
-        if parameter.default is not None:
-            value = pending.optional(call)
-            if value is None:
-                value = [Token(piece, call.offset, call.depth + 1) for piece in parameter.default]
+class Expander:
+    """Carries out the commands that produce no output of their own: macros, definitions and conditionals."""
+
+    def __init__(self, pending: Pending, table: Table, is_math: bool) -> None:
+        self.pending = pending
+        self.table = table
+        self.is_math = is_math
+        self.produced = 0
+        self._branches: list[bool] = []  # of each open conditional, whether its test was decided
+
+    def run(self, token: Token) -> bool:
+        """Whether the command, which has just been taken, was one of those. Raises ReadError."""
+        text = token.text
+        macro = self.table.get(text) if token.depth >= 0 else None
+        if macro is not None:
+            self.call(macro, token)
+        elif text in DEFINERS:
+            define(self.pending, token, self.table)
+        elif text in _PRIMITIVES:
+            return _PRIMITIVES[text](self, token)
+        elif text in CHOICES:
+            return self._choose(token)
+        elif is_conditional(text, self.table):
+            return self._branch(token)
         else:
-            value = pending.until(parameter.closer, call) if parameter.closer else pending.argument(call)
-        arguments[f"#{number}"] = value
-    return arguments
+            return text in _IDLE
+        return True
+
+    def call(self, macro: Macro, token: Token) -> None:
+        pending = self.pending
+        if token.depth >= MAX_MACRO_DEPTH:
+            raise pending.error(f"macros nest more than {MAX_MACRO_DEPTH} deep; does `{token.text}` use itself?", token)
+        pending.end = token.end
+        arguments = self._arguments(macro, token)
+        depth = -1 if macro.pinned else max(token.depth, 0) + 1
+        expansion: list[Token] = []
+        for piece in macro.body:
+            if piece in arguments:
+                expansion += arguments[piece]
+            else:
+                expansion.append(Token(piece[1:] if piece[:2] == "##" else piece, token.offset, depth, pending.end))
+            if self.produced + len(expansion) > MAX_TOKENS:
+                raise pending.error(f"macros expand to more than {MAX_TOKENS} tokens; simplify `{token.text}`", token)
+        self.produced += len(expansion) + 1
+        pending.push(expansion)
+
+    def enclose(self, count: int, owner: Token) -> None:
+        """In `\\frac\\a\\b` each macro is one argument, however many tokens it stands for."""
+        pending, taken = self.pending, list[Token]()
+        for left in reversed(range(count)):
+            macro = self.table.get(pending.peek())
+            if macro is not None and len(macro.body) > 1 and not macro.parameters:
+                token = pending.single(owner)
+                taken += [token._replace(text="{", depth=1), token, token._replace(text="}", depth=1)]
+            elif left and pending.peek() == "{" and (length := _group_length(pending.stack)):
+                taken += [pending.stack.pop() for _ in range(length)]
+            elif left and pending.peek() not in ("", "{", "["):
+                taken.append(pending.single(owner))
+        pending.push(taken)
+
+    def _arguments(self, macro: Macro, call: Token) -> dict[str, list[Token]]:
+        pending = self.pending
+        if macro.problem:
+            raise pending.error(f"`{call.text}` {macro.problem}; define it with `\\newcommand`", call)
+        if macro.sized and not pending.accept("*"):
+            pending.optional(call)
+        for expected in macro.prefix:
+            if not pending.accept(expected):
+                raise pending.error(f"`{call.text}` is defined to be followed by `{expected}`; add it", call)
+        return {f"#{number}": self._argument(each, call) for number, each in enumerate(macro.parameters, 1)}
+
+    def _argument(self, parameter: Parameter, call: Token) -> list[Token]:
+        pending = self.pending
+        if parameter.default is not None and not pending.accept(parameter.opener):
+            return [Token(piece, call.offset, max(call.depth, 0) + 1, call.end) for piece in parameter.default]
+        if parameter.is_flag:
+            return [call._replace(text=TRUE)]
+        if not parameter.closer:
+            return pending.argument(call)
+        return pending.until(parameter.closer, call, "" if parameter.opener == "{" else parameter.opener)
+
+    def _choose(self, token: Token) -> bool:
+        pending, ending = self.pending, token.text[-2:]
+        answer = CHOICES[token.text](pending, token, self.table)
+        if answer is None:
+            return not self.is_math
+        is_single = ending[1] in "TF" and ending != "TF"
+        branches = {value: pending.argument(token) for value in ([ending[1] == "T"] if is_single else [True, False])}
+        pending.push(branches.get(answer, []))
+        return True
+
+    def _branch(self, token: Token) -> bool:
+        """Where the test cannot be decided, prose is read in both branches, and a formula is not read."""
+        test = BRANCHES.get(token.text)
+        answer = self.is_math if token.text == r"\ifmmode" else test and test(self.pending, token, self.table)
+        if answer is not False or skip_branch(self.pending, self.table):
+            self._branches.append(answer is not None)
+        return answer is not None or not self.is_math
+
+    def _else(self, _: Token) -> bool:
+        is_decided = bool(self._branches) and self._branches[-1]
+        if is_decided:
+            self._branches.pop()
+            skip_branch(self.pending, self.table)
+        return is_decided or not self.is_math
+
+    def _fi(self, _: Token) -> bool:
+        return (bool(self._branches) and self._branches.pop()) or not self.is_math
+
+    def _csname(self, token: Token) -> bool:
+        name = joined(expand(self.pending.until([r"\endcsname"], token), self.table.macros, self.pending.text))
+        self.pending.push([Token("\\" + name, token.offset, max(token.depth, 0) + 1, self.pending.end)])
+        return True
+
+    def _expandafter(self, token: Token) -> bool:
+        first, second = self.pending.single(token), self.pending.single(token)
+        if second.text in DEFINERS or second.text == token.text or not self.run(second):
+            self.pending.push([second])
+        self.pending.push([first])
+        return True
+
+    def _global(self, token: Token) -> bool:
+        if self.pending.peek() in DEFINERS:
+            define(self.pending, self.pending.single(token), self.table, is_global=True)
+        return True
+
+    def _look_ahead(self, token: Token) -> bool:
+        pending = self.pending
+        wanted = "*" if token.text == r"\@ifstar" else joined(pending.argument(token))
+        found, missing = pending.argument(token), pending.argument(token)
+        pending.push(found if (pending.accept(wanted) if wanted == "*" else pending.peek() == wanted) else missing)
+        return True
+
+    def _mathchoice(self, token: Token) -> bool:
+        self.pending.push([self.pending.argument(token) for _ in range(4)][0])  # noqa: RUF015 (all four are taken)
+        return True
+
+    def _environment(self, token: Token) -> bool:
+        """The `\\begin` or `\\end` of an environment that the document has defined."""
+        stack = self.pending.stack
+        length = _group_length(stack, 60) if self.pending.peek() == "{" else 0
+        macro = self.table.get(token.text + joined(stack[: -length - 1 : -1]))
+        if macro is None or not length:
+            return False
+        self.call(macro, token._replace(end=[stack.pop() for _ in range(length)][-1].end))
+        return True
+
+
+def _group_length(stack: Sequence[Token], window: int = 500) -> int:
+    """How many tokens the group on top of the stack takes, or 0 if it does not end soon."""
+    depth = 0
+    for length in range(1, min(window, len(stack)) + 1):
+        text = stack[-length].text
+        depth += (text == "{") - (text == "}")
+        if text == "}" and not depth:
+            return length
+    return 0
+
+
+_PRIMITIVES: Mapping[str, Callable[[Expander, Token], bool]] = {
+    r"\else": Expander._else,
+    r"\fi": Expander._fi,
+    r"\csname": Expander._csname,
+    r"\expandafter": Expander._expandafter,
+    r"\global": Expander._global,
+    r"\@ifstar": Expander._look_ahead,
+    r"\@ifnextchar": Expander._look_ahead,
+    r"\mathchoice": Expander._mathchoice,
+    r"\begin": Expander._environment,
+    r"\end": Expander._environment,
+}

@@ -1,0 +1,1 @@
+"""From the text of each kind of file to `events`."""
