@@ -40,13 +40,14 @@ class Premises:
     let: tuple[str, ...] = ()
     known: tuple[str, ...] = ()
     hints: tuple[Rule, ...] = ()
+    effort: float = 1.0  # see `Setting`
 
     def pose(self, text: str) -> Posed:
         """Raises ReadError."""
         reading = self.scope.read(self.assume, self.let, [*self.known, text])
         *earlier, links = reading.formulas
         known = (reading.scope.unfold(link) for chain in earlier for link in chain)
-        return Posed(reading, _setting(reading, self.laws).knowing(*known), links)
+        return Posed(reading, replace(_setting(reading, self.laws), effort=self.effort).knowing(*known), links)
 
     def check(self, text: str) -> Result:
         """The result for each link of `text`, summed up."""

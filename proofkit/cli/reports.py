@@ -92,7 +92,7 @@ def document_lines(report: Report, verbose: bool) -> Iterator[str]:
 def _excerpt(step: CheckedStep) -> Iterator[str]:
     """The source line, with a caret under the relation."""
     start = max(0, step.column - _EXCERPT * 3 // 4)
-    shown = "".join(c if c.isprintable() else " " for c in step.source[start : start + _EXCERPT])
+    shown = "".join(c if c.isprintable() else " " for c in step.source.line_text(step.step.offset)[start : start + _EXCERPT])
     yield f"  {step.line} | {shown.rstrip()}"
     yield f"  {' ' * len(str(step.line))} | {' ' * (step.column - 1 - start)}^"
 

@@ -6,6 +6,6 @@ display, `context` keeps what the directives say, and `checker` puts them togeth
 
 from proofkit.documents.checker import CheckedStep
 from proofkit.documents.events import Problem
-from proofkit.documents.project import Report, check_paths
+from proofkit.documents.report import Report, check_paths
 
 __all__ = ["CheckedStep", "Problem", "Report", "check_paths"]

@@ -4,55 +4,75 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from proofkit import theory
+from proofkit.checking.claims import Premises
 from proofkit.documents import chains
 from proofkit.documents.chains import Step
 from proofkit.documents.context import MAX_KNOWN, Context, Doubt, Given, symbols
 from proofkit.documents.events import Directive, Enter, Event, Formulas, Heading, Label, Leave, Problem, Source
 from proofkit.documents.rows import DEFINING, INFORMAL
 from proofkit.documents.texts import expand, spell
+from proofkit.documents.unaided import Narrative
 from proofkit.errors import InternalError, ReadError
-from proofkit.notation import Macros, tokenize
+from proofkit.notation import Macros, Scope, tokenize
 from proofkit.notation.tokens import MAX_CHARACTERS
 from proofkit.results import Result, Verdict
 
 _VERBS = ("assume", "let", "by", "skip")
+_AHEAD = 20  # events in which the sentence of a display may go on
 
 
 @dataclass(frozen=True)
 class CheckedStep:
-    file: str
-    line: int
-    column: int
-    source: str  # the whole line
-    text: str  # the step, with its macros expanded
+    source: Source
+    step: Step
     result: Result
+    premises: Premises | None = None  # what it was checked against, if it came to that
     is_skipped: bool = False
+
+    @property
+    def file(self) -> str:
+        return self.source.name
+
+    @property
+    def line(self) -> int:
+        return self.source.line(self.step.offset)
+
+    @property
+    def column(self) -> int:
+        return self.source.column(self.step.offset)
+
+    @property
+    def text(self) -> str:
+        """The step, with its macros expanded."""
+        return self.step.text
 
 
 class Checker:
-    def __init__(self, progress: Callable[[str], None]) -> None:
+    def __init__(self, events: Sequence[Event], assumed: Sequence[str], progress: Callable[[str], None]) -> None:
         self.steps: list[CheckedStep] = []
         self.problems: list[Problem] = []
+        self._events = events
         self._source = Source("", "")
         self._progress = progress
         self._context = Context()
+        self._narrative = Narrative(events, assumed)
         self._waiting: list[Directive] = []  # `skip` and `by` that stand before their display
         self._labelled: defaultdict[str, list[str]] = defaultdict(list)  # the proved steps under each label
         self._theorem_labels: list[list[str]] = []  # of each theorem that is open
 
-    def run(self, events: Iterable[Event]) -> None:
-        for event in events:
+    def run(self) -> None:
+        for at, event in enumerate(self._events):
             if isinstance(event, Directive | Formulas):
                 self._source = event.source
             if isinstance(event, Directive):
                 self._directive(event)
             elif isinstance(event, Formulas):
-                self._display(event)
+                self._display(event, self._events[at + 1 : at + _AHEAD])
             elif isinstance(event, Problem):
                 self.problems.append(event)
             elif isinstance(event, Label) and self._theorem_labels:
@@ -60,6 +80,7 @@ class Checker:
                 self._labelled.setdefault(event.name, [])
             elif isinstance(event, Heading | Enter | Leave):
                 self._boundary(event)
+            self._narrative.hear(event)
         self._boundary(Heading())
         self.problems.sort(key=lambda problem: problem.line)
 
@@ -107,7 +128,7 @@ class Checker:
         for given, error in self._context.settle():
             self.problems.append(Problem(self._source.name, given.line, f"this `{given.verb}` is not read: {error}"))
 
-    def _display(self, display: Formulas) -> None:
+    def _display(self, display: Formulas, following: Sequence[Event]) -> None:
         macros = Macros()
         if len(display.tokens) > MAX_CHARACTERS:
             message = f"this display is not checked, since it is longer than {MAX_CHARACTERS} characters; split it"
@@ -117,6 +138,8 @@ class Checker:
             steps = chains.steps(expand(display.tokens, display.macros), display.environment)
         except ReadError:  # the fault is in some of the steps, and each is now expanded alone
             steps, macros = chains.steps(display.tokens, display.environment), display.macros
+        steps = [self._continued(step) for step in steps]
+        self._narrative.open(display, steps, following)
         givens = [directive for directive in display.directives if directive.verb not in ("skip", "by")]
         for directive in display.directives:
             if directive not in givens:
@@ -130,6 +153,13 @@ class Checker:
             self._step(step, [hint for hint in hints if step in targets[hint]], macros)
         for directive in givens:
             self._directive(directive)
+        self._narrative.close()
+
+    def _continued(self, step: Step) -> Step:
+        """A display that starts with a relation goes on from the step before."""
+        if step.left or not self.steps or self.steps[-1].source != self._source:
+            return step
+        return replace(step, left=self.steps[-1].step.right)
 
     def _targets(self, hint: Directive, steps: list[Step]) -> list[Step]:
         """The steps on the hint's line; failing that the next one, or the whole display if it precedes them all."""
@@ -140,35 +170,54 @@ class Checker:
         return here or (later if later == steps else later[:1] or steps[-1:])
 
     def _step(self, step: Step, hints: list[Directive], macros: Macros) -> None:
-        source, line = self._source, self._line(step)
-        self._progress(f"{source.name}:{line}")
-        is_skipped = any(hint.verb == "skip" for hint in hints)
-        result = (
-            Result(Verdict.OPEN, "skipped, as the directive asks") if is_skipped else self._judge(step, hints, macros)
-        )
-        for label in (*step.labels, *(name for names in self._theorem_labels for name in names)):
-            self._labelled[label] += [_expanded(step.text, macros)] if result.verdict is Verdict.PROVED else []
-        place = (source.name, line, source.column(step.offset), source.line_text(step.offset))
-        self.steps.append(CheckedStep(*place, step.text, result, is_skipped))
-
-    def _judge(self, step: Step, hints: list[Directive], macros: Macros) -> Result:
-        if step.relation in DEFINING:
-            defined = symbols(re.split(r"[(_]", step.right if step.relation in ("=:", r"\eqqcolon") else step.left)[0])
-            self._context.doubt(Doubt(f"the definition on line {self._line(step)} is not a `let`", defined))
-            return Result(Verdict.OPEN, "a definition; a `let` directive would make later steps use it")
-        if step.relation in INFORMAL:
-            return Result(Verdict.OPEN, f"`{step.relation}` makes no claim that can be checked")
-        if not step.left:
-            return Result(Verdict.OPEN, "its left side is not in this display")
+        self._progress(f"{self._source.name}:{self._line(step)}")
+        if any(hint.verb == "skip" for hint in hints):
+            skipped = Result(Verdict.OPEN, "skipped, as the directive asks")
+            self.steps.append(CheckedStep(self._source, step, skipped, is_skipped=True))
+            return
         try:
             text = _expanded(step.text, macros)
         except ReadError as error:
-            return Result(Verdict.UNREAD, str(error))
-        by, cited = self._hints(hints)
-        result = self._tempered(self._check(text, by, cited), text, step.proviso)
-        if result.verdict is Verdict.PROVED:
-            self._context.learn(text)
-        return result
+            self.steps.append(CheckedStep(self._source, step, Result(Verdict.UNREAD, str(error))))
+            return
+        place = f"line {self._line(step)}"
+        result, premises = self._judge(step, text, hints, place)
+        self._narrative.record(step, text, place, result)
+        for label in (*step.labels, *(name for names in self._theorem_labels for name in names)):
+            self._labelled[label] += [text] if result.verdict is Verdict.PROVED and not result.context else []
+        self.steps.append(CheckedStep(self._source, step, result, premises))
+
+    def _judge(self, step: Step, text: str, hints: list[Directive], place: str) -> tuple[Result, Premises | None]:
+        if step.relation in DEFINING:
+            defined = symbols(re.split(r"[(_]", step.right if step.relation in ("=:", r"\eqqcolon") else step.left)[0])
+            self._context.doubt(Doubt(f"the definition on line {self._line(step)} is not a `let`", defined))
+            return Result(Verdict.OPEN, "a definition"), None
+        if step.relation in INFORMAL:
+            return Result(Verdict.OPEN, f"`{step.relation}` makes no claim that can be checked"), None
+        if not step.left:
+            return Result(Verdict.OPEN, "its left side is not in this display"), None
+        context = self._context
+        try:
+            result, premises = self._directed(text, *self._hints(hints))
+            if result is None or result.verdict is Verdict.UNREAD:
+                unaided = self._narrative.judge(step, text, place, [*context.assumptions, *context.definitions])
+                result, premises = (
+                    unaided if result is None or unaided[0].verdict is not Verdict.UNREAD else (result, None)
+                )
+            elif result.verdict is Verdict.PROVED:
+                context.learn(text)
+        except InternalError as error:
+            return Result(Verdict.OPEN, f"a bug in proofkit: {error}"), None
+        return self._tempered(result, text, step.proviso), premises
+
+    def _directed(self, text: str, by: Sequence[str], cited: Sequence[str]) -> tuple[Result | None, Premises | None]:
+        """The verdict from the directives. Unless they include assumptions, only a proof is final."""
+        context = self._context
+        if not (context.assumptions or context.definitions or by or cited):
+            return None, None
+        result, premises = self._check(text, by, cited)
+        is_final = context.assumptions or result.verdict in (Verdict.PROVED, Verdict.CONDITIONAL)
+        return (result, premises) if is_final or (by and result.verdict is Verdict.TESTED) else (None, None)
 
     def _hints(self, hints: list[Directive]) -> tuple[list[str], list[str]]:
         """The library theorems that are named, and the labelled steps that hold here."""
@@ -180,7 +229,7 @@ class Checker:
                     # Where it was proved, other assumptions may have been in force.
                     known = self._context.known
                     recalled = self._labelled[name][-MAX_KNOWN:]
-                    cited += [text for text in recalled if text in known or self._check(text).verdict is Verdict.PROVED]
+                    cited += [t for t in recalled if t in known or self._check(t)[0].verdict is Verdict.PROVED]
                 elif name in (theorems := theory.Library.load().theorems):
                     by.append(name)
                 else:
@@ -189,17 +238,15 @@ class Checker:
                     self._report(hint, f"`{name}` is neither a library theorem nor an earlier label; {remedy}")
         return by, cited
 
-    def _check(self, text: str, by: Sequence[str] = (), cited: Sequence[str] = ()) -> Result:
+    def _check(self, text: str, by: Sequence[str] = (), cited: Sequence[str] = ()) -> tuple[Result, Premises]:
         context = self._context
         known = [*(each for each in context.known if each not in cited), *cited]
-        assume, let = context.assumptions, context.definitions
-        try:
-            result = theory.check_step(text, assume=assume, let=let, known=known, by=by, complete=bool(assume))
-            if result.verdict is Verdict.UNREAD and known:  # an earlier step may use a letter in another sense
-                result = theory.check_step(text, assume=assume, let=let, known=(), by=by, complete=bool(assume))
-        except InternalError as error:
-            return Result(Verdict.OPEN, f"a bug in proofkit: {error}")
-        return result
+        premises = theory.premises(Scope(), context.assumptions, context.definitions, known, by)
+        result = premises.check(text)
+        if result.verdict is Verdict.UNREAD and known:  # an earlier step may use a letter in another sense
+            premises = replace(premises, known=())
+            result = premises.check(text)
+        return result, premises
 
     def _tempered(self, result: Result, text: str, proviso: str) -> Result:
         """A verdict is withheld where the author said something that the checker could not use."""

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from proofkit.documents import folders
-from proofkit.documents.checker import CheckedStep, Checker
 from proofkit.documents.events import Directive, Event, Formulas, Problem
 from proofkit.documents.folders import LATEX, MARKDOWN, real
 from proofkit.documents.readers.prose import Found, with_prose
@@ -26,25 +24,6 @@ _MAGIC = re.compile(
     r"^%+ *!\s*TEX +root *= *(.+?)\s*$|^\\documentclass\[(.+?)\]\{subfiles\}", re.MULTILINE | re.IGNORECASE
 )
 _INCLUDES = re.compile(r"\\(input|include(?!graphics)|subfile|(sub)?import)")
-
-
-@dataclass
-class Report:
-    steps: list[CheckedStep] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-
-
-def check_paths(
-    paths: Sequence[Path], preambles: Sequence[Path] = (), progress: Callable[[str], None] = lambda place: None
-) -> Report:
-    """Check every displayed step. Raises UsageError only for a preamble, without which all else would be misread."""
-    report = Report()
-    for events in documents(paths, preambles, Settings.find(paths)):
-        checker = Checker(progress)
-        checker.run(events)
-        report.steps += checker.steps
-        report.problems += checker.problems
-    return report
 
 
 def documents(

@@ -16,7 +16,7 @@ def commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
 
-def _spellings(table: dict[str, str]) -> dict[str, str]:
+def spellings(table: dict[str, str]) -> dict[str, str]:
     return {variant: standard for standard, variants in table.items() for variant in variants.split()}
 
 
@@ -30,7 +30,7 @@ ACCENTS = commands("hat bar tilde check dot ddot vec underline breve")
 FONTS = commands("mathcal mathbb mathbf mathrm mathsf mathfrak mathit mathtt boldsymbol operatorname")
 
 # Variants that amsmath lacks or GitHub refuses. `tidy` replaces these too.
-_PORTABLE = _spellings(
+_PORTABLE = spellings(
     {
         r"\le": "≤ ⩽", r"\ge": "≥ ⩾", r"\ne": "≠", "<": r"\lt", ">": r"\gt", "-": "− –", r"\cdot": "· ⋅",
         r"\times": "×", r"\in": "∈", r"\notin": "∉", r"\subset": "⊂ ⊆", r"\infty": "∞", r"\forall": "∀",
@@ -40,7 +40,7 @@ _PORTABLE = _spellings(
         r"\frac": r"\nicefrac \sfrac", ":=": r"\coloneqq \coloneq",
     }
 ) | _UNICODE_LETTERS  # fmt: skip
-_STANDARD = _PORTABLE | _spellings(
+STANDARD = _PORTABLE | spellings(
     {
         r"\le": r"\leq \leqslant \leqq", r"\ge": r"\geq \geqslant \geqq", r"\ne": r"\neq", r"\cdot": r"\cdotp",
         r"\frac": r"\dfrac \tfrac \cfrac", r"\binom": r"\dbinom \tbinom", r"\subset": r"\subseteq",
@@ -53,20 +53,20 @@ _STANDARD = _PORTABLE | _spellings(
         r"\text": r"\textrm \textnormal \textit \textup \mbox \textbf \textsf",
     }
 )  # fmt: skip
-_SPACES = commands(", ; : > quad qquad enspace thinspace") | {"\\ ", "\\\n", "~"}
+SPACES = commands(", ; : > quad qquad enspace thinspace") | {"\\ ", "\\\n", "~"}
 _SILENT = commands("! displaystyle textstyle scriptstyle limits nolimits nonumber notag mathop ensuremath xspace") | {
     " "
 }
 _SILENT_WITH_ARGUMENT = commands("label tag hspace phantom vphantom hphantom color")
-_SIZES = commands("left right middle mleft mright") | {
+SIZES = commands("left right middle mleft mright") | {
     f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
 }
 _SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert"), "<": (r"\langle", "<"), ">": (">", r"\rangle")}
-_OPERATORS = {name: "\\" + name for name in (*FUNCTIONS, "max", "min", "sup", "inf", "Pr", "Var")} | _spellings(
+_OPERATORS = {name: "\\" + name for name in (*FUNCTIONS, "max", "min", "sup", "inf", "Pr", "Var")} | spellings(
     {r"\Var": "var", r"\Pr": "Prob", r"\supp": "supp", r"\Law": "Law", r"\Rademacher": "Rademacher",
      r"\Bernoulli": "Bernoulli Bern Ber", r"\true": "true", r"\false": "false"}
 )  # fmt: skip
-_STYLED = _spellings(
+_STYLED = spellings(
     {
         r"\E": r"\mathbb{E} \mathbf{E} \mathrm{E} \mathsf{E}",
         r"\Pr": r"\mathbb{P} \mathbf{P} \mathrm{P} \mathsf{P} \mathbf{Pr}",
@@ -102,7 +102,7 @@ def words(tokens: list[Token], text: str) -> list[Word]:
 class _Scanner:
     def __init__(self, tokens: list[Token], text: str) -> None:
         self.source = text
-        self.texts = [_STANDARD.get(token.text, token.text) for token in tokens] + [""]
+        self.texts = [STANDARD.get(token.text, token.text) for token in tokens] + [""]
         self.offsets = [token.offset for token in tokens] + [len(text)]
         self.at = self.start = 0
 
@@ -114,7 +114,7 @@ class _Scanner:
         while self.texts[self.at]:
             self.start = self.at
             text = self.take()
-            if text in _SPACES:
+            if text in SPACES:
                 spaced = True
             elif text in _SILENT_WITH_ARGUMENT:
                 self.argument()
@@ -171,7 +171,7 @@ class _Scanner:
             return self.number(text), "number"
         if text in FONTS or text in ACCENTS:
             return self.decorated(text)
-        if text in _SIZES:
+        if text in SIZES:
             return self.sized(text), ""
         if text in (r"\text", r"\begin", r"\end"):
             content = " ".join("".join(self.argument()).split())
@@ -219,7 +219,7 @@ class _Scanner:
         if command == r"\operatorname":
             self.skip("*")
             command = r"\mathrm"
-        inner = [piece for piece in self.argument() if piece not in _SILENT and piece not in _SPACES]
+        inner = [piece for piece in self.argument() if piece not in _SILENT and piece not in SPACES]
         suffix = inner.index("_") if "_" in inner and command in ACCENTS else len(inner)
         if suffix < len(inner):  # `\hat{y_i}` is `\hat{y}_i`
             self.texts[self.at : self.at] = inner[suffix:]

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cache
 
 from proofkit.checking.claims import Premises
-from proofkit.errors import ReadError, UsageError
-from proofkit.notation import Macros, Scope
+from proofkit.errors import ReadError
+from proofkit.notation import Scope
 from proofkit.notation.symbolic import from_sympy, sympy_assumptions
 from proofkit.results import Result, Verdict
 from proofkit.tactics.rules import Laws
 from proofkit.theory.declare import Use
 from proofkit.theory.hints import resolve
 from proofkit.theory.library import shipped
-
-_CONSTANT = re.compile(r"\\pi\b|(?<![A-Za-z\\])e(?![A-Za-z^])")  # which some authors use for a prior or an error
 
 
 @cache
@@ -41,25 +37,9 @@ def prove(claim: object, assume: Iterable[object] | object = ()) -> Result:
     return Premises(Scope(), _laws(), tuple(assumptions)).check(text)
 
 
-def check_step(
-    relation: str,
-    *,
-    assume: Sequence[str] = (),
-    let: Sequence[str] = (),
-    known: Sequence[str] = (),
-    macros: Macros | None = None,
-    by: Sequence[str] = (),
-    complete: bool = True,
-) -> Result:
-    """A step of a document. Unless the assumptions are `complete`, only a step about numbers alone is refuted."""
-    scope = Scope(macros or Macros())
-    try:
-        hints = [resolve(Use(name), shipped().statements, scope) for name in by]
-    except UsageError as error:
-        return Result(Verdict.UNREAD, str(error), statement=relation)
-    result = Premises(scope, _laws(), tuple(assume), tuple(let), tuple(known), tuple(hints)).check(relation)
-    has_letters = (result.counterexample and result.counterexample.values) or _CONSTANT.search(result.statement)
-    if result.verdict == Verdict.REFUTED and not complete and has_letters:
-        reason = "it does not hold by itself, and may be a definition or rest on something that is not stated"
-        return replace(result, verdict=Verdict.OPEN, reason=reason, counterexample=None)
-    return result
+def premises(
+    scope: Scope, assume: Sequence[str] = (), let: Sequence[str] = (), known: Sequence[str] = (), by: Sequence[str] = ()
+) -> Premises:
+    """What a step of a document is checked against. `by` names library theorems; raises UsageError for any other."""
+    hints = tuple(resolve(Use(name), shipped().statements, Scope()) for name in by)
+    return Premises(scope, _laws(), tuple(assume), tuple(let), tuple(known), hints)

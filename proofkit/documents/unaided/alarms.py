@@ -1,0 +1,189 @@
+"""Whether a step that fails is a slip: whether nothing that its author may have left unsaid could rescue it."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice
+
+from proofkit import models
+from proofkit.checking.claims import Premises
+from proofkit.checking.judge import judge
+from proofkit.documents.unaided.inquiry import DECIDED, Inquiry, Trial
+from proofkit.documents.unaided.plans import Plan, atoms
+from proofkit.informal import Expr, Notes, spell
+from proofkit.repairs import trials
+from proofkit.repairs.samples import Samples, measure
+from proofkit.results import Result, Verdict
+from proofkit.tactics.budget import Budget, ExhaustedError
+from proofkit.tactics.normal import normal_form
+from proofkit.tactics.polynomial import expand
+from proofkit.tactics.rules import StuckError
+from proofkit.terms import App, Bind, Num, Term, app, open_body, opened, subterms
+from proofkit.terms.build import ONE, eq, sub
+
+_POINTS = 12
+_NORMAL_WORK = 300
+_SPECIAL = (r"@ \in \{0, 1\}", r"@ \in \{-1, 1\}", r"@ \in \mathbb{N}", "0 < @ < 1", "@ > 1", "@ < 0")
+
+
+def constant_gap(trial: Trial) -> Fraction | None:
+    """The number by which the sides of an equation are proved always to differ, if there is one and it is not 0."""
+    goal, setting = trial.posed.goals[0], trial.posed.setting
+    entry = goal
+    while isinstance(entry, Bind) and entry.kind == "forall":
+        entry = open_body(entry, ONE)
+    if not (isinstance(entry, App) and entry.op == "eq" and entry.args[0].type == ONE.type):
+        return None
+    value = measure(sub(*entry.args))
+    gaps = [gap for point in Samples(setting.hypotheses, goal, 6).points if not math.isnan(gap := value(point))]
+    if not gaps or abs(gaps[0]) < 1e-6 or max(gaps) - min(gaps) > 1e-6:
+        return None
+    gap = Fraction(gaps[0]).limit_denominator(1000)
+    found = judge(replace(setting, effort=0.6), _shifted(goal, gap))
+    return gap if found.result.verdict in DECIDED else None
+
+
+def _shifted(goal: Term, gap: Fraction) -> Term:
+    if isinstance(goal, Bind):
+        return Bind(goal.kind, goal.variable, goal.domain, _shifted(goal.body, gap))
+    left, right = goal.args if isinstance(goal, App) else ()
+    return eq(left, app("add" if gap > 0 else "sub", right, Num(abs(gap))))
+
+
+def never_true(inquiry: Inquiry, may_redefine: bool) -> tuple[Result, Premises] | None:
+    """An equation that is off by a constant. `t = t + 1` is an assignment, and `x = 1` after `x = 0` a new case."""
+    tree = inquiry.tree
+    if (
+        tree.text != "="
+        or not tree.letters
+        or (tree.args[0].is_letter and tree.args[0] in tree.args[1].walk() and may_redefine)
+    ):
+        return None
+    has_value = not all(side.letters or side.size > 2 for side in tree.args)
+    for trial in inquiry.failures:
+        context = (*trial.plan.rewriting, *trial.plan.hypotheses)
+        if context and (may_redefine or has_value or not all(fact.is_given for fact in context)):
+            continue
+        if constant_gap(trial) is not None and _fails_otherwise(inquiry, trial):
+            return refutation(inquiry, trial, "its two sides always differ by the same number")
+    return None
+
+
+def false_identity(inquiry: Inquiry) -> tuple[Result, Premises] | None:
+    """An equation that only rearranges its unknowns, and does so wrongly."""
+    tree = inquiry.tree
+    trial = next((each for each in inquiry.failures if each.plan == Plan(tree)), None)
+    if trial is None or tree.text != "=" or not only_rearranges(tree):
+        return None
+    is_slip = _has_same_terms(trial) and _fails_throughout(trial) and _fails_otherwise(inquiry, trial)
+    if not is_slip or any(not special.is_broken for special in _special_cases(inquiry, trial)):
+        return None
+    return refutation(inquiry, trial, "both sides have the same unknowns, and they are not equal")
+
+
+def false_number(inquiry: Inquiry) -> tuple[Result, Premises] | None:
+    """A step with no letters, which is not right even when its decimals are taken as rounded."""
+    trial = next(iter(inquiry.failures), None)
+    if trial is None or trial.posed.goals[0].free or not _fails_otherwise(inquiry, trial):
+        return None
+    goal, tree = trial.posed.goals[0], inquiry.tree
+    places = [len(part.text.partition(".")[2]) for part in tree.walk() if part.kind == "number" and "." in part.text]
+    if places and isinstance(goal, App) and goal.op == "eq":
+        slack = Num(Fraction(len(places), 10 ** min(places)))
+        if not models.breaks((), app("le", app("abs", sub(*goal.args)), slack)):
+            return None
+    return refutation(inquiry, trial, "it is false as it stands")
+
+
+def only_rearranges(tree: Expr) -> bool:
+    """Whether both sides have the same unknowns, and neither is just one of them."""
+    if tree.kind != "relation" or any(side.kind in ("symbol", "number") for side in tree.args):
+        return False
+    left, right = map(atoms, tree.args)
+    return left == right and bool(left) and _operators(tree.args[0]) == _operators(tree.args[1])
+
+
+def _operators(tree: Expr) -> set[tuple[str, ...]]:
+    """The laws, ranges and operations about which the author may know more than is written."""
+    found: set[tuple[str, ...]] = set()
+    for part in tree.walk():
+        if part.kind in ("mean", "variance"):
+            found.add(tuple(spell(each) for slot in part.args[:3] for each in slot.args))
+        elif part.kind == "bind":
+            found.add((part.text, *map(spell, part.args[1].args)))
+        elif part.kind in ("operation", "tuple", "derivative") or (part.kind == "norm" and part.args[1:]):
+            found.add((spell(part),))
+    return found
+
+
+def _has_same_terms(trial: Trial) -> bool:
+    """A sum, a mean or an inner product that only one side has may be known to vanish, or to equal another."""
+    goal, context = trial.posed.goals[0], trial.posed.setting.context
+    while isinstance(goal, Bind):
+        _, goal = opened(goal)
+    if not isinstance(goal, App):
+        return False
+    context.session.begin(Budget(_NORMAL_WORK))
+    with suppress(ExhaustedError, StuckError):
+        sides = [expand(normal_form(context, side)) for side in goal.args]
+        left, right = ({frozenset(_summaries(monomial)) for monomial in side} for side in sides)
+        return left - {frozenset()} == right - {frozenset()}
+    return not any(_summaries([(side, 1) for side in goal.args]))
+
+
+def _summaries(factors: object) -> Iterator[Term]:
+    """The parts that sum up unknown values."""
+    for factor, _ in factors:  # type: ignore[attr-defined]
+        for part in subterms(factor):
+            if isinstance(part, Bind) and not part.loose and any(each.type != ONE.type for each in part.free):
+                yield part
+
+
+def _fails_throughout(trial: Trial) -> bool:
+    """If it holds in a whole region, as `|a - b| = a - b` does, the author may be working there."""
+    setting, goal = trial.posed.setting, trial.posed.goals[0]
+    points = Samples(setting.hypotheses, goal, 2 * _POINTS).ordinary
+    is_piecewise = any(
+        isinstance(part, App) and part.op in ("abs", "max", "min", "ite", "floor", "ceil") for part in subterms(goal)
+    )
+    failures = sum(point.status.name == "FALSE" for point in points)
+    return len(points) >= 3 and failures >= len(points) * (1 if is_piecewise else 0.7)
+
+
+def _special_cases(inquiry: Inquiry, trial: Trial) -> Iterator[Trial]:
+    """Labels, counts and probabilities obey identities that other numbers do not."""
+    symbols = dict.fromkeys(part for part in inquiry.tree.walk() if part.kind == "symbol" and not part.is_opaque)
+    for symbol in islice(symbols, 10):
+        name = spell(symbol)
+        for form in _SPECIAL:
+            signs = [sign for sign in trial.signs if sign != f"{name} > 0"]
+            special = inquiry.trial(trial.plan, [*signs, form.replace("@", name)])
+            if special and models.search(special.posed.setting.hypotheses, special.posed.goals[0], 0).models > 3:
+                yield special
+
+
+def _fails_otherwise(inquiry: Inquiry, trial: Trial) -> bool:
+    """Whether it fails too where brackets mean products, and where `\\log` is to base 2."""
+    scope = trial.premises.scope
+    if not isinstance(scope, Notes):
+        return False
+    readings = [replace(scope, prefers_products=True)]
+    readings += [replace(scope, is_binary=True)] if re.search(r"log|ln", inquiry.text) else []
+    others = (trials.posed(replace(trial.premises, scope=reading), inquiry.text) for reading in readings)
+    return all(other is None or trials.is_broken(other) for other in others)
+
+
+def refutation(inquiry: Inquiry, trial: Trial, reason: str) -> tuple[Result, Premises] | None:
+    report = models.search(trial.posed.setting.hypotheses, trial.posed.goals[0], 1)
+    if report.counterexample is None:
+        return None
+    context = tuple(map(str, (*trial.plan.rewriting, *trial.facts)))
+    result = Result(
+        Verdict.REFUTED, reason, counterexample=report.counterexample, models=report.models, context=context
+    )
+    return result, replace(trial.premises, effort=1.0)

@@ -1,0 +1,196 @@
+"""The verdict on one step, from the least context that proves it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+
+from proofkit.checking.claims import Posed, Premises
+from proofkit.checking.judge import Judgement, judge
+from proofkit.documents.unaided import plans
+from proofkit.documents.unaided.knowledge import Fact
+from proofkit.documents.unaided.plans import Plan
+from proofkit.informal import Expr, Notes, spell
+from proofkit.informal.grammar import ORDERS
+from proofkit.repairs import trials
+from proofkit.results import Result, Verdict
+from proofkit.terms import Term
+from proofkit.terms.build import conjuncts
+
+QUICK, THOROUGH = 0.1, 0.6  # the efforts of a first attempt, and of a second at a step that looks true
+_MOST_ATTEMPTS = 3  # with hypotheses, which the numeric checker often cannot tell from a proof
+_MOST_SIGNS = 12
+DECIDED = (Verdict.PROVED, Verdict.CONDITIONAL)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A step with some context, read."""
+
+    plan: Plan
+    facts: tuple[Fact, ...]  # what is assumed: the plan's hypotheses and the ranges of the symbols
+    signs: tuple[str, ...]  # what is supposed beyond that
+    premises: Premises
+    posed: Posed
+
+    @property
+    def is_broken(self) -> bool:
+        return trials.is_broken(self.posed)
+
+
+class Inquiry:
+    def __init__(self, base: Premises, text: str, tree: Expr, facts: Sequence[Fact]) -> None:
+        self.base, self.text, self.tree, self.facts = base, text, tree, facts
+        self.failures: list[Trial] = []  # with a counterexample, though every sign is as one would expect
+        self.survivors: list[tuple[Trial, Result]] = []  # with neither that nor a proof
+
+    def trial(self, plan: Plan, signs: Sequence[str] = ()) -> Trial | None:
+        trees = [plan.tree, *(fact.tree for fact in plan.hypotheses)]
+        facts = (*plan.hypotheses, *plans.ranges(trees, self.facts))
+        assume, let = (*(fact.text for fact in facts), *signs), tuple(fact.text for fact in reversed(plan.rewriting))
+        premises = replace(self.base, assume=assume, let=let, effort=QUICK)
+        posed = trials.posed(premises, self.text)
+        return posed and Trial(plan, facts, tuple(signs), premises, posed)
+
+    def settle(self) -> tuple[Result, Premises] | None:
+        """A proof, if there is one. What else is seen is left in `failures` and `survivors`."""
+        alone = Plan(self.tree)
+        rewritten = [plan for plan in plans.rewritings(self.tree, self.facts) if not self._only_restates(plan)]
+        for plan in (alone, *rewritten):
+            if len(self.survivors) < _MOST_ATTEMPTS and (found := self._attempt(plan)):
+                return found
+        for trial, result in self.survivors[:1]:
+            deeper = replace(trial, premises=replace(trial.premises, effort=THOROUGH))
+            if result.models and (found := self._prove(deeper)):
+                return found
+        limit = len(self.survivors) + _MOST_ATTEMPTS
+        bases = (alone, *islice((plan for plan in rewritten if all(fact.rule for fact in plan.rewriting)), 3))
+        for plan in chain.from_iterable(plans.assumings(plan, self.facts) for plan in bases):
+            if len(self.survivors) < limit and (found := self._attempt(plan)):
+                return found
+        return None
+
+    def _only_restates(self, plan: Plan) -> bool:
+        return any(not fact.is_given and same_claim(fact.tree, self.tree) for fact in plan.rewriting)
+
+    def _attempt(self, plan: Plan) -> tuple[Result, Premises] | None:
+        if any(fact.is_stale for fact in plan.rewriting) and self.tree.text != "=":
+            return None  # an inequality can be true of an old example by chance
+        if any(same_claim(fact.tree, self.tree) and not fact.general for fact in plan.hypotheses):
+            return None
+        signs = list(islice(_signs([plan.tree, *(fact.tree for fact in plan.hypotheses)]), _MOST_SIGNS))
+        signed = self.trial(plan, signs)
+        if signed is None:
+            return None
+        if signed.is_broken:
+            self.failures.append(signed)
+            return None
+        bare = self.trial(plan) if signs else signed
+        is_sure = bare and (bare is signed or not (bare.is_broken or trials.may_be_undefined(bare.posed)))
+        if bare and is_sure:
+            return self._prove(bare)
+        return self._prove(self._fewest_signs(signed))
+
+    def _fewest_signs(self, trial: Trial) -> Trial:
+        for sign in trial.signs:
+            fewer = self.trial(trial.plan, [each for each in trial.signs if each != sign])
+            if fewer and not (fewer.is_broken or trials.may_be_undefined(fewer.posed) > self._is_partial(trial)):
+                trial = fewer
+        return trial
+
+    def _is_partial(self, trial: Trial) -> bool:
+        return trials.may_be_undefined(trial.posed)
+
+    def _prove(self, trial: Trial) -> tuple[Result, Premises] | None:
+        posed = trial.posed
+        found = judge(replace(posed.setting, effort=trial.premises.effort), posed.goals[0], trial.premises.hints)
+        if found.result.verdict in DECIDED and found.result.models:
+            return self._explained(trial, found), trial.premises
+        if found.result.verdict is Verdict.REFUTED:
+            self.failures += [trial] if found.result.counterexample and not trial.signs else []
+        elif trial.premises.effort == QUICK:
+            self.survivors.append((trial, found.result))
+        return None
+
+    def _explained(self, trial: Trial, found: Judgement) -> Result:
+        """With what the proof used of the context, of the signs and of the conventions."""
+        reading, result = trial.posed.reading, found.result
+        hyps = found.fact.hyps if found.fact else frozenset()
+
+        def is_used(props: Sequence[Term]) -> bool:
+            return any(part in hyps for prop in props for part in conjuncts(prop))
+
+        used = [is_used(assumption.props) for assumption in reading.assumptions]
+        needed = [
+            each or (bool(a.props) and self._defines(trial, k))
+            for k, (each, a) in enumerate(zip(used, reading.assumptions, strict=True))
+        ]
+        facts = [*trial.plan.rewriting, *(fact for fact, each in zip(trial.facts, needed, strict=False) if each)]
+        signs = trial.signs
+        claims = [fact.general or fact.text for fact in facts if not fact.is_given]
+        conditions = tuple(dict.fromkeys([*claims, *signs, *result.conditions]))
+        scope = reading.scope
+        words = [each for prop, each in scope.conventions.items() if each] if isinstance(scope, Notes) else []
+        if isinstance(scope, Notes) and scope.constants:
+            words.append(f"These are taken not to be random: {', '.join(f'${c}$' for c in sorted(scope.constants))}.")
+        reason = result.reason
+        is_question = bool(signs) and self.tree.text in ORDERS and not claims and self._needs_signs(trial)
+        if claims:
+            reason = f"it follows from {' and '.join(dict.fromkeys(f.place for f in facts if not f.is_given))}"
+        elif signs:
+            reason = "it needs a side condition" if is_question else "it holds wherever it is defined"
+        return replace(
+            result,
+            verdict=Verdict.CONDITIONAL if conditions else Verdict.PROVED,
+            reason=reason,
+            conditions=conditions,
+            context=tuple(dict.fromkeys(map(str, facts))),
+            regularity=tuple(dict.fromkeys([*result.regularity, *words])),
+        )
+
+    def _defines(self, trial: Trial, position: int) -> bool:
+        """Whether an assumption that the proof does not cite is still needed for the step to have a value."""
+        if position >= len(trial.facts):
+            return False
+        assume = trial.premises.assume
+        without = trials.posed(replace(trial.premises, assume=assume[:position] + assume[position + 1 :]), self.text)
+        return without is None or trials.may_be_undefined(without) > self._is_partial(trial)
+
+    def _needs_signs(self, trial: Trial) -> bool:
+        bare = self.trial(trial.plan)
+        return bare is not None and bare.is_broken
+
+
+def same_claim(first: Expr, second: Expr) -> bool:
+    """Whether two relations are one, perhaps written the other way round."""
+    if first.kind != "relation" or second.kind != "relation":
+        return first == second
+    signs = [{":=": "=", "=:": "="}.get(tree.text, tree.text) for tree in (first, second)]
+    mirrored = {"<": ">", ">": "<", r"\le": r"\ge", r"\ge": r"\le"}.get(signs[1], signs[1])
+    return (signs[0], first.args) in ((signs[1], second.args), (mirrored, second.args[::-1]))
+
+
+def _signs(trees: Sequence[Expr]) -> Iterator[str]:
+    """That the symbols are positive, where that could matter and is not just what is claimed."""
+    is_order = any(part.kind == "relation" and part.text in ORDERS for tree in trees for part in tree.walk())
+    step = trees[0]
+    bounded = (
+        [side for side, other in (step.args, step.args[::-1]) if not other.letters] if step.kind == "relation" else []
+    )
+    found = (symbol for tree in trees for symbol in _signed(tree, is_order, frozenset()))
+    return (f"{spell(symbol)} > 0" for symbol in dict.fromkeys(found) if symbol not in bounded)
+
+
+def _signed(tree: Expr, matters: bool, bound: frozenset[str]) -> Iterator[Expr]:
+    if tree.kind == "symbol":
+        if matters and not (tree.is_opaque or tree.key in ("e", *bound)):
+            yield tree
+        return
+    if tree.kind in ("norm", "inner", "transpose", "over", "law", "given", "range", "in", "where"):
+        return
+    bound |= tree.args[0].letters if tree.kind == "bind" else frozenset()
+    for k, part in enumerate(tree.args):
+        is_base = tree.kind == "power" and k == 0 and not tree.args[1].text.isdigit()
+        is_inside = tree.kind == "root" or (tree.kind == "function" and tree.text in ("log", "ln"))
+        yield from _signed(part, matters or is_base or is_inside or (tree.kind == "div" and k == 1), bound)

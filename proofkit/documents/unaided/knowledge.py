@@ -1,0 +1,132 @@
+"""What a document has said so far, and how long each thing that it said holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from proofkit.documents.events import FRAME
+from proofkit.informal import Expr
+from proofkit.informal.grammar import ORDERS
+from proofkit.informal.propositions import is_explicit
+from proofkit.informal.rewriting import Rule, definition
+
+_VALUE_LIFE = 3  # displays for which `t = 0` holds, since it is usually one case among several
+_MOST_FACTS = 150
+
+
+@dataclass(frozen=True)
+class Fact:
+    text: str
+    tree: Expr
+    place: str  # such as "line 12"
+    is_given: bool  # a definition, a hypothesis or a proved step. What rests on anything else is only conditional.
+    time: int = 0  # how many displays came before it
+    labels: tuple[str, ...] = ()
+    is_stale: bool = False  # from before the last heading, so that its letters may have a new meaning
+    general: str = ""  # for an instance of a fact, that fact
+
+    @cached_property
+    def rule(self) -> Rule | None:
+        return definition(self.tree)
+
+    @cached_property
+    def subject(self) -> Expr | None:
+        """The symbol, if the fact gives a range of numbers for one."""
+        if self.tree.kind != "relation":
+            return None
+        sign, (left, right) = self.tree.text, self.tree.args
+        if sign == r"\in":
+            return left if left.kind == "symbol" and is_explicit(right) else None
+        for symbol, bound in ((left, right), (right, left)):
+            if symbol.kind == "symbol" and not bound.letters and (sign in ORDERS or sign == r"\ne"):
+                return symbol
+        return None
+
+    @property
+    def is_value(self) -> bool:
+        return self.rule is not None and self.rule.pattern.is_letter and not self.rule.value.letters
+
+    def __str__(self) -> str:
+        return f"{self.place}: ${self.general or self.text}$"
+
+
+@dataclass
+class _Frame:
+    kind: str
+    facts: list[Fact] = field(default_factory=list)
+    goals: list[Fact] = field(default_factory=list)  # what is being proved here, which must not prove itself
+
+
+class Knowledge:
+    def __init__(self) -> None:
+        self.time = 0
+        self._frames = [_Frame("document")]
+        self._statement: _Frame | None = None  # the last theorem, for the proof that follows it
+        self._start = 0  # the time of the last heading, or of the last proof in prose
+
+    @property
+    def setting(self) -> str:
+        return self._frames[-1].kind
+
+    def __iter__(self) -> Iterator[Fact]:
+        """The latest first."""
+        goals = {fact.tree for frame in self._frames for fact in frame.goals}
+        for frame in reversed(self._frames):
+            for fact in reversed(frame.facts):
+                if fact.tree not in goals and not (fact.is_value and self.time - fact.time > _VALUE_LIFE):
+                    yield fact
+
+    def add(self, *facts: Fact) -> None:
+        """Facts that are said together. A new range for a symbol ends the old one, as a new case does."""
+        frame = self._frames[-1]
+        subjects = {fact.subject for fact in facts if fact.subject and fact.tree.text != r"\in"}
+        given = {fact.tree for fact in frame.facts if fact.is_given}
+        fresh = [replace(fact, time=self.time, is_given=fact.is_given or fact.tree in given) for fact in facts]
+        trees = {fact.tree for fact in facts}
+        kept = [f for f in frame.facts if f.tree not in trees and not (f.subject in subjects and f.time < self.time)]
+        frame.facts = [*kept, *fresh][-_MOST_FACTS:]
+
+    def announce(self, *facts: Fact) -> None:
+        self._frames[-1].goals += facts
+
+    def forget(self, tree: Expr) -> None:
+        for frame in self._frames:
+            frame.facts = [fact for fact in frame.facts if fact.tree != tree]
+
+    def enter(self, kind: str) -> None:
+        frame = _Frame(kind)
+        if kind == "proof" and self._statement:
+            frame.facts = [replace(fact, time=self.time) for fact in self._statement.facts if fact.is_given]
+            frame.goals = [fact for fact in self._statement.facts if not fact.is_given]
+        self._frames.append(frame)
+
+    def leave(self) -> None:
+        if len(self._frames) == 1:
+            return
+        frame = self._frames.pop()
+        self._statement = frame if frame.kind == "statement" else None
+        if frame.kind == "definition":
+            self.add(
+                *(fact if fact.rule else replace(fact, is_given=False) for fact in frame.facts if not fact.subject)
+            )
+        else:  # it holds under hypotheses that have now lapsed
+            lasting = (fact for fact in frame.facts if not (fact.subject or fact.is_value))
+            self._frames[-1].facts += [
+                replace(fact, is_given=False, is_stale=frame.kind == "proof") for fact in lasting
+            ]
+
+    def begin_proof(self) -> None:
+        """A proof in prose: what has been claimed since the heading may be just what it proves."""
+        frame = self._frames[-1]
+        frame.goals = [fact for fact in frame.facts if not fact.is_given and fact.time >= self._start]
+        self._start = self.time + 1
+
+    def heading(self, level: int) -> None:
+        frame = self._frames[0]
+        self._start = self.time
+        if level < FRAME:
+            lasting = (fact for fact in frame.facts if not (fact.subject or fact.is_value))
+            frame.facts = [replace(fact, is_given=False, is_stale=True) for fact in lasting]
+            frame.goals = []

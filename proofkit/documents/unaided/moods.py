@@ -1,0 +1,67 @@
+"""Whether the words before a formula grant it, claim it or announce it. In other languages every formula is a claim."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum, auto
+
+
+class Mood(Enum):
+    NONE = auto()
+    GIVEN = auto()  # a definition or a hypothesis
+    CLAIMED = auto()
+    DOUBTED = auto()  # still to be shown, or said to be false
+
+
+def _cues(words: str, signs: str) -> str:
+    return rf"\b(?:{'|'.join(words.split()).replace('_', ' ')})\b|{'|'.join(signs.split())}"
+
+
+_CUES = {
+    Mood.DOUBTED: _cues(
+        "show prove proving claim want wish goal aim need suffices remains whether not cannot false fails? "
+        "contradiction zeigen montrer montrons demostrar probar chứng_minh докажем",
+        "要证 需证 欲证 求证 只需 希望 是否 不成立 示す",
+    ),
+    Mood.CLAIMED: _cues(
+        "then thus hence therefore so have get obtain yields? gives? implies follows means find conclude since because "
+        "dann also folgt alors donc entonces luego thì suy_ra тогда",
+        "则 得 因此 所以 于是 那么 从而 可知 由于 因为 よって",
+    ),
+    Mood.GIVEN: _cues(
+        "let letting set setting put define[ds]? defining definition denote[ds]? denoting write writing where suppose "
+        "assume assuming choose choosing take taking pick fix given if for with consider "
+        "sei seien setze wobei für soit soient posons où pour sea sean donde para sia dove seja onde đặt gọi với "
+        "giả_sử пусть где положим",
+        "令 设 记 定义 其中 取 若 如果 对于 给定 とおく とする",
+    ),
+}
+_CUE = re.compile("|".join(f"(?P<{mood.name}>{cues})" for mood, cues in _CUES.items()), re.IGNORECASE)
+_STOP = re.compile(r"(?<!\.[a-z])[.?!](?:\s|$)|[。？！；]")
+_PROOF = re.compile(
+    r"\W*(proof|beweis|preuve|démonstration|demostración|chứng minh|доказательство|证明|証明)(\W|$)", re.I
+)
+
+
+def mood_after(prose: str, before: Mood) -> Mood:
+    """The mood of the sentence at the end of `prose`, which had the mood `before` at its start."""
+    *finished, sentence = _STOP.split(prose.rstrip(" .") if prose.rstrip().endswith("s.t.") else prose)
+    mood = Mood.NONE if finished else before
+    for found in _CUE.finditer(sentence):
+        cue = Mood[found.lastgroup or ""]
+        is_weak = found[0].lower() in ("for", "with", "对于")  # "then for all x we have" stays a claim
+        mood = mood if mood is Mood.DOUBTED or (is_weak and mood is not Mood.NONE) else cue
+    return mood
+
+
+def is_range_cue(prose: str) -> bool:
+    """Whether the prose ends in a word that introduces a range, whatever the mood of its sentence."""
+    return bool(re.search(r"\b(for|with|all|any|every|some|when|whenever)\W*$|(对于|任意|任意的|当)\W*$", prose, re.I))
+
+
+def ends_sentence(prose: str) -> bool:
+    return bool(_STOP.search(prose))
+
+
+def opens_proof(prose: str) -> bool:
+    return bool(_PROOF.match(prose))

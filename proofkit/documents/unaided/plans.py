@@ -1,0 +1,158 @@
+"""Which of the things that a document has said may bear on a step, from the least to the most."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice, product
+from typing import NamedTuple
+
+from proofkit.documents.unaided.knowledge import Fact
+from proofkit.informal import Expr, spell
+from proofkit.informal.rewriting import instance, rules_of, unfolded
+
+_MOST_RULES = 5
+_MOST_ROUNDS = 3
+_MOST_HYPOTHESES = 4
+_RECENT = 30  # relations that are considered as hypotheses
+
+
+class Plan(NamedTuple):
+    tree: Expr  # the step, after the rewriting
+    rewriting: tuple[Fact, ...] = ()  # in the order in which they are applied
+    hypotheses: tuple[Fact, ...] = ()
+
+
+def atoms(tree: Expr, bound: frozenset[str] = frozenset()) -> set[Expr | str]:
+    """The unknowns of a formula. One that holds a bound variable is given by its key, since it stands for many."""
+    if tree.kind == "symbol":
+        is_constant = tree.key in ("e", r"\pi") or (tree.text in bound and not tree.args)
+        return set() if is_constant else {tree.key if tree.letters & bound else tree}
+    inside = bound | tree.args[0].letters if tree.kind in ("bind", "mean", "variance") else bound
+    parts = tree.args[-1:] if tree.kind in ("mean", "variance") else tree.args
+    return {atom for part in parts for atom in atoms(part, inside)}
+
+
+def ranges(trees: Sequence[Expr], facts: Sequence[Fact]) -> list[Fact]:
+    """The ranges of the symbols. What is said of `\\eta_t` is said of `\\eta_s` too."""
+    symbols = list(dict.fromkeys(part for tree in trees for part in tree.walk() if part.kind == "symbol"))
+    found: dict[Expr, Fact] = {}
+    for fact in facts:
+        subject = fact.subject
+        if subject is None:
+            continue
+        is_family = all(slot.kind != "call" and all(index.is_letter for index in slot.args) for slot in subject.args)
+        for symbol in symbols:
+            if symbol == subject or (is_family and symbol.key == subject.key):
+                tree = fact.tree.having(*(symbol if side == subject else side for side in fact.tree.args))
+                found.setdefault(tree, _instance(fact, tree))
+    return list(found.values())
+
+
+def _instance(fact: Fact, tree: Expr) -> Fact:
+    return fact if tree == fact.tree else replace(fact, tree=tree, text=spell(tree), general=fact.text)
+
+
+def rewritings(tree: Expr, facts: Sequence[Fact]) -> Iterator[Plan]:
+    """Each equation alone, then all together, and then with those that apply to the result."""
+    equations = [fact for fact in facts if fact.tree.kind == "relation" and fact.tree.text in ("=", ":=", "=:")]
+    singles = list(islice(_applications(Plan(tree), equations), 2 * _MOST_RULES))
+    singles.sort(key=lambda plan: not plan.rewriting[0].is_given)
+    seen = {tree}
+    several = [_exhausted(Plan(tree), [fact for fact in equations if fact.rule and keep(fact)]) for keep in _CHOICES]
+    further = (plan for single in singles[:3] for plan in islice(_applications(single, equations), 3))
+    for plan in (*singles, *(plan for rounds in several for plan in rounds), *further):
+        if plan.tree not in seen:
+            seen.add(plan.tree)
+            yield plan
+
+
+_CHOICES = (lambda fact: fact.is_given, lambda fact: not fact.is_stale, lambda fact: True)
+
+
+def _applications(plan: Plan, equations: Sequence[Fact]) -> Iterator[Plan]:
+    for fact in equations:
+        if fact not in plan.rewriting and (rewritten := _applied(plan, fact)):
+            yield rewritten
+
+
+def _applied(plan: Plan, fact: Fact) -> Plan | None:
+    for rule in rules_of(fact.tree):
+        if (tree := unfolded(plan.tree, rule)) is not plan.tree:
+            return Plan(tree, (*plan.rewriting, fact))
+    return None
+
+
+def _exhausted(plan: Plan, definitions: Sequence[Fact]) -> Iterator[Plan]:
+    """The latest definition of each symbol in the step, then of each symbol that this brings in, and so on."""
+    done: set[Expr] = set()
+    for _ in range(_MOST_ROUNDS):
+        start = plan
+        for fact in definitions:
+            rule = fact.rule
+            is_due = rule and rule.pattern not in done and unfolded(start.tree, rule) is not start.tree
+            if rule and is_due and len(plan.rewriting) < 2 * _MOST_RULES and (rewritten := _applied(plan, fact)):
+                plan = rewritten
+                done.add(rule.pattern)
+        if plan is start:
+            return
+        yield plan
+
+
+def assumings(plan: Plan, facts: Sequence[Fact]) -> Iterator[Plan]:
+    """Single relations that speak of nothing but what the step does, and then several that fit together."""
+    tree, own = plan.tree, atoms(plan.tree)
+    candidates = [fact for fact in facts if not fact.subject and fact not in plan.rewriting and fact.tree.letters]
+    related = [fact for fact in candidates if fact.tree.letters & tree.letters][:_RECENT]
+    rewritten = [_rewritten(fact, plan) for fact in related]
+    pool = [fact for fact in rewritten if not fact.is_stale or atoms(fact.tree) <= own]
+    pool += [each for fact in rewritten for each in islice(_instances(fact, tree, own), 2)]
+    pool = list({fact.tree: fact for fact in reversed(pool) if fact.tree != tree}.values())[::-1]
+    closed = [fact for fact in pool if atoms(fact.tree) <= own and atoms(fact.tree)]
+    closed.sort(key=lambda fact: -len(atoms(fact.tree)))
+    groups = [*([fact] for fact in closed[:_MOST_HYPOTHESES]), closed[:_MOST_HYPOTHESES], _fitting(pool, own)]
+    for group in dict.fromkeys(tuple(group) for group in groups if group):
+        yield plan._replace(hypotheses=group)
+
+
+def _rewritten(fact: Fact, plan: Plan) -> Fact:
+    """The reader rewrites hypotheses too, so they are compared with the step as they will then be."""
+    own = Plan(fact.tree)
+    for equation in plan.rewriting:
+        own = _applied(own, equation) or own
+    return replace(fact, tree=own.tree) if own.rewriting else fact
+
+
+def _fitting(pool: Sequence[Fact], own: set[Expr | str]) -> list[Fact]:
+    """An unknown that only one hypothesis has, and the step has not, makes that hypothesis useless."""
+    for limit in (12, 8, 6, _MOST_HYPOTHESES):
+        group = list(pool[:limit])
+        while True:
+            counts = Counter(atom for fact in group for atom in atoms(fact.tree))
+            kept = [fact for fact in group if all(atom in own or counts[atom] > 1 for atom in atoms(fact.tree))]
+            if len(kept) == len(group):
+                break
+            group = kept
+        if len(group) <= _MOST_HYPOTHESES:
+            return group
+    return []
+
+
+def _instances(fact: Fact, tree: Expr, own: set[Expr | str]) -> Iterator[Fact]:
+    """The fact at other points: the letters that its functions are applied to become the step's arguments."""
+    calls = [part for part in fact.tree.walk() if part.is_called]
+    letters = sorted(
+        {a.text for part in calls for slot in part.args if slot.kind == "call" for a in slot.args if a.is_letter}
+    )
+    keys = {part.key for part in calls}
+    slots = (slot for part in tree.walk() if part.key in keys for slot in part.args if slot.kind == "call")
+    points = list(dict.fromkeys(point for slot in slots for point in slot.args))
+    if not 0 < len(letters) <= 2 or not 0 < len(points) <= 4:
+        return
+    for chosen in product(points, repeat=len(letters)):
+        other = (
+            instance(fact.tree, dict(zip(letters, chosen, strict=True))) if len(set(chosen)) == len(chosen) else None
+        )
+        if other and other != fact.tree and atoms(other) <= own:
+            yield replace(_instance(fact, other), is_given=False)
