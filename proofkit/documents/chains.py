@@ -1,35 +1,44 @@
-"""The steps of a display: where one chain ends and the next begins, and what is a remark beside it."""
+"""The steps of a display."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from proofkit.documents.rows import Kind, Part, Row, rows
+from proofkit.documents.displays import provisos, words
+from proofkit.documents.displays.clauses import CONSTRAINT, width
+from proofkit.documents.displays.dressing import undressed
+from proofkit.documents.displays.joining import Chain, chains_of, is_dots
+from proofkit.documents.displays.parts import Kind, Part, has_link, rows, solid, text_of, tokens_of, trimmed
+from proofkit.documents.displays.signs import (
+    ARROWS,
+    COLONS,
+    GAP,
+    LATTICE,
+    LOGIC,
+    MINUS,
+    OPERATORS,
+    QUANTIFIERS,
+    UNIVERSAL,
+)
 from proofkit.documents.texts import spell
 from proofkit.notation import Token
 
-_BLANK = (Kind.SPACE, Kind.GAP, Kind.TAB)
-_LINKS = (Kind.RELATION, Kind.CONNECTIVE)
-_OPERATORS = frozenset({*"+-−/*", r"\cdot", r"\times", r"\pm", r"\mp", r"\div", r"\cup", r"\cap", r"\setminus"})
-_QUANTIFIERS = frozenset({r"\forall", r"\exists", "∀", "∃"})
-_LOGIC = _QUANTIFIERS | {r"\land", r"\lor", r"\neg", r"\lnot", r"\colon", ":"}
-_WORDS = r"[\s(\[]*(?:\\[a-z]+\s*\{)?[\s(\[,]*"
-_CONDITION = re.compile(
-    _WORDS + r"(if|for|when|whenever|where|with|provided|unless|assuming|otherwise|as|on|in|or|such|subject|"
-    r"almost|s\.\s?t|w\.\s?[ph]|a\.\s?[se])\b",
-    re.IGNORECASE,
-)
-_REASON = re.compile(_WORDS + r"(by|since|because|using|from)\b", re.IGNORECASE)
-_AND = re.compile(_WORDS + r"and\s*\}")
-_RELATES = re.compile(r"[=<>]|\\(le|ge|leq|geq|ne|neq|in|forall|exists)(?![A-Za-z])")
+_LOGIC = LOGIC | {*COLONS}
+_OPTIMA = frozenset({r"\min", r"\max", r"\inf", r"\sup"})
+_NOTES = {"!": "a demand on the unknowns, which is not claimed", "?": "a question, which is not claimed"}
+_PART = "a part of an implication, which is not claimed alone"
+_GAP = "the steps that lead to it are left out"
+_CASE = "one case of a definition"
+_OPEN = "a bracket before it is never closed"
+_CUT = "its left side goes on from an earlier display"
 
 
 @dataclass(frozen=True)
 class Step:
-    left: str
+    left: str  # empty if it is not in this display
     relation: str
     right: str
     offset: int  # of the relation
@@ -43,197 +52,159 @@ class Step:
     right_tokens: tuple[Token, ...] = ()
     reason: str = ""  # the remark beside it, or over its relation
     cites: tuple[str, ...] = ()  # the labels in that remark
+    conditions: tuple[str, ...] = ()  # the formulas in the proviso that may be assumed
+    aside: str = ""  # why it is displayed without being claimed
 
     @property
     def text(self) -> str:
         return f"{self.left} {self.relation} {self.right}".strip()
 
 
-@dataclass
-class _Chain:
-    parts: list[Part] = field(default_factory=list)
-    provisos: list[str] = field(default_factory=list)
-    labels: list[str] = field(default_factory=list)
-
-    def extend(self, more: _Chain) -> None:
-        if _solid(more.parts):
-            self.parts = _unpunctuated(self.parts) + more.parts
-        self.provisos += more.provisos
-        self.labels += more.labels
-
-
 def steps(tokens: Sequence[Token], environment: str = "") -> list[Step]:
     """The steps of a display whose macros are expanded."""
-    chains: list[_Chain] = []
-    above: list[_Chain] = []  # the chains of the row before, from left to right
-    for row in rows(tokens):
-        clauses = _clauses(row.parts)
-        above = above if len(above) == len(clauses) else above[-1:]
-        reached = []
-        for column, clause in enumerate(clauses):
-            clause.labels += row.labels
-            if column < len(above) and _continues(above[column].parts, clause.parts, row, environment):
-                above[column].extend(clause)
-                reached.append(above[column])
-            else:
-                chains.append(clause)
-                reached.append(clause)
-        above = reached
-    return [step for number, chain in enumerate(chains) for step in _steps(chain, number)]
+    found = [run for chain in chains_of(rows(undressed(tokens)), environment) for run in _Cutter(chain).runs() if run]
+    return [
+        replace(step, chain=number, index=k + run[0].index)
+        for number, run in enumerate(found)
+        for k, step in enumerate(run)
+    ]
 
 
-def _solid(parts: Iterable[Part]) -> list[Part]:
-    return [part for part in parts if part.kind not in _BLANK]
+def _split(parts: list[Part], cuts: Sequence[int]) -> list[list[Part]]:
+    return [parts[start + 1 : end] for start, end in pairwise([-1, *cuts, len(parts)])]
 
 
-def _text(parts: Iterable[Part]) -> str:
-    return spell(token for part in parts for token in part.tokens)
+def _places(parts: Sequence[Part], kind: Kind) -> list[int]:
+    return [k for k, part in enumerate(parts) if part.kind is kind]
 
 
-def _has_link(parts: Iterable[Part]) -> bool:
-    return any(part.kind in _LINKS for part in parts)
+class _Cutter:
+    """Cuts one chain into runs of steps, in each of which a right side is the next left side."""
 
+    def __init__(self, chain: Chain) -> None:
+        self.parts = trimmed(chain.clause.parts)
+        self.chain = chain
+        self.numbers = {id(link): k for k, link in enumerate((part for part in self.parts if part.is_link), 1)}
+        self.limits = {k: found for k, found in chain.provisos.items() if found}
+        self.provisos = list(dict.fromkeys(text_of(each) for found in self.limits.values() for each in found))
+        self.conditions = {
+            k: [text for each in found for text in provisos.conditions(each)] for k, found in self.limits.items()
+        }
 
-def _is_joint(part: Part) -> bool:
-    """Whether it needs something on both sides."""
-    return part.kind in _LINKS or part.text in _OPERATORS
+    def runs(self) -> Iterator[list[Step]]:
+        parts = self.parts
+        while parts and (parts[0].kind is Kind.CONNECTIVE or (parts[0].text in ARROWS and has_link(parts[1:]))):
+            parts = trimmed(parts[1:])  # it only says "therefore"
+        while parts and parts[-1].is_link:  # the next display goes on from here
+            parts = trimmed(parts[:-1])
+        cuts = _places(parts, Kind.CONNECTIVE)
+        if not cuts or parts[0].head in QUANTIFIERS:
+            yield from self.statement(parts, "")
+            return
+        pieces = _split(parts, cuts)
+        is_derived = any(_breaks_row(parts, cut) for cut in cuts)
+        for k, piece in enumerate(pieces):
+            links = _places(piece, Kind.RELATION)
+            is_chain = len(links) > 1 and (any(piece[at].text == "=" for at in links) or is_derived)
+            if k:  # the first link of a chain is what follows from the statement before
+                first = piece[: links[1]] if is_chain else piece
+                yield [self.step(pieces[k - 1], parts[cuts[k - 1]], first, "")]
+            if is_chain or (is_derived and not k):
+                for run in self.statement(piece[links[0] + 1 :] if k else piece, "" if is_derived else _PART):
+                    yield [replace(step, index=min(k, 1)) for step in run]
 
-
-def _unpunctuated(parts: list[Part]) -> list[Part]:
-    end = len(parts)
-    while end and (
-        parts[end - 1].kind in (*_BLANK, Kind.STOP) or re.fullmatch(r"\\\w+\{[ .,;]*\}", parts[end - 1].text)
-    ):
-        end -= 1
-    return parts[:end]
-
-
-def _continues(before: list[Part], parts: list[Part], row: Row, environment: str) -> bool:
-    old, new = _solid(before), _solid(parts)
-    if not new or not old or new[0].kind in _LINKS or _is_joint(old[-1]) or row.is_enclosed:
-        return True
-    if old[-1].kind is Kind.STOP:
-        return False
-    lead = [part.kind for part in parts[: parts.index(new[0])]]
-    if environment.startswith("multline") or (new[0].text in _OPERATORS and new[0].text not in "-−"):
-        return True
-    if _has_link(new):  # a minus sign may start a new left side, or go on with a side that is indented
-        return new[0].text in "-−" and Kind.TAB in lead and (Kind.GAP in lead or not _has_link(old))
-    if new[0].text in "-−":
-        return True
-    return not environment.startswith("gather") and (Kind.TAB in lead or Kind.GAP in lead)
-
-
-def _clauses(parts: list[Part]) -> list[_Chain]:
-    """A row cut into the chains that stand side by side on it, without the remarks that follow them."""
-    clauses = [_Chain()]
-    seen: list[Part] = []  # the solid parts of the clause so far
-    between: list[Part] = []
-    for at, part in enumerate(parts):
-        if part.kind in (*_BLANK, Kind.STOP):
-            between.append(part)
-        elif not _may_start_anew(seen, between, part):
-            seen.append(part)
-            between = []
+    def statement(self, parts: list[Part], aside: str) -> Iterator[list[Step]]:
+        parts = trimmed(parts)
+        cuts = _places(parts, Kind.RELATION)
+        colons = [k for k, part in enumerate(parts) if part.text in COLONS]
+        if not cuts:
+            return
+        if parts[0].head in QUANTIFIERS:
+            yield from self.quantified(parts, colons, aside)
+        elif colons and colons[0] < cuts[0]:  # a name, a function with its domain, or what is optimized
+            if parts[cuts[0]].text not in ARROWS:
+                yield from self.statement(parts[colons[0] + 1 :], CONSTRAINT if parts[0].head in _OPTIMA else aside)
+        elif _is_compound(parts, cuts):
+            yield self.run(parts, cuts[-1:], aside)  # its relations are not claimed one by one
+        elif arrows := [cut for cut in cuts[1:-1] if parts[cut].text in ARROWS]:  # it may mean "therefore"
+            yield self.run(parts[: arrows[0]], cuts[: cuts.index(arrows[0])], aside)
+            yield from self.statement(parts[arrows[0] + 1 :], aside)
         else:
-            rest = parts[at:]
-            if _AND.fullmatch(part.text) and _has_link(rest):
-                clauses.append(_Chain())
-                seen, between = [], []
-                continue
-            if _is_remark(part, rest, between, bool(seen)):
-                clauses[-1].provisos += _provisos(_text(_unpunctuated(rest)))
-                break
-            if seen and _is_apart(between) and _has_link(rest):
-                in_columns = any(each.kind is Kind.TAB for each in between)
-                # One of two relations that share a line is often the range in which the other holds.
-                clauses[-1].provisos += [] if in_columns else [_text(_unpunctuated(rest))]
-                clauses.append(_Chain(provisos=[] if in_columns else [_text(_unpunctuated(clauses[-1].parts))]))
-                seen = []
-            seen.append(part)
-            between = []
-        clauses[-1].parts.append(part)
-    return clauses
+            yield self.run(parts, cuts, aside or (_CUT if parts[0].text in OPERATORS - set(MINUS) else ""))
 
+    def quantified(self, parts: list[Part], colons: list[int], aside: str) -> Iterator[list[Step]]:
+        """Each step of a chain that is claimed for all values keeps the quantifier."""
+        cuts = _places(parts, Kind.CONNECTIVE)
+        ends = colons or [k for k, part in enumerate(parts) if part.kind is Kind.STOP or width([part]) >= GAP]
+        is_universal = all(part.head in UNIVERSAL for part in parts if part.head in QUANTIFIERS)
+        if cuts or not ends or not is_universal or not has_link(parts[ends[-1] :]):
+            yield self.run(parts, (cuts or _places(parts, Kind.RELATION))[-1:], aside)
+            return
+        prefix, body = parts[: ends[-1] + 1], parts[ends[-1] + 1 :]
+        cuts = _places(body, Kind.RELATION)
+        sides = _split(body, cuts)
+        yield [self.step(prefix + sides[k], body[cut], sides[k + 1], aside) for k, cut in enumerate(cuts)]
 
-def _may_start_anew(seen: list[Part], between: list[Part], part: Part) -> bool:
-    if not seen:
-        return part.kind is Kind.TEXT
-    if _is_joint(seen[-1]) or seen[0].text in _QUANTIFIERS:
-        return False
-    if _has_link(seen) and sum(each.kind is Kind.TAB for each in between) > (part.kind in _LINKS):
-        return True  # the next column of an alignment
-    if _is_joint(part):
-        return part.text in "-−" and any(each.kind is Kind.STOP for each in between)
-    return _has_link(seen) or seen[0].text in _OPERATORS
+    def run(self, parts: list[Part], cuts: list[int], aside: str) -> list[Step]:
+        sides = _split(parts, cuts)
+        unclosed = [k for k, part in enumerate(parts) if part.text in ("(", "[", r"\{")]
+        found, left = [], sides[0]
+        for cut, right in zip(cuts, sides[1:], strict=True):
+            if cut == cuts[-1] or not is_dots(right):
+                is_open = any(k < cut and parts[k].row == parts[cut].row for k in unclosed[:9])
+                doubt = _GAP if left is not sides[cuts.index(cut)] else _OPEN if is_open else ""
+                found.append(self.step(left, parts[cut], right, aside or doubt))
+                left = right
+        return found
 
-
-def _is_apart(between: list[Part]) -> bool:
-    return any(part.kind is not Kind.SPACE for part in between)
-
-
-def _is_remark(first: Part, rest: list[Part], between: list[Part], follows_formula: bool) -> bool:
-    if first.text in _QUANTIFIERS:
-        return True
-    if first.kind is not Kind.TEXT:
-        is_far = any(part.kind in (Kind.GAP, Kind.TAB) for part in between)
-        return is_far and not _has_link(rest) and _is_bracketed_note(_text(_unpunctuated(rest)))
-    is_bracketed = re.match(r"\\[a-z]+\s*\{\s*[(\[]", first.text) is not None
-    if is_bracketed or _CONDITION.match(first.text) or _REASON.match(first.text):
-        return True
-    # Other words may be a name, as in `\text{Var}(X) = 0`.
-    return _is_apart(between) and (follows_formula or len(_solid(rest)) == 1) and not _is_name(rest)
-
-
-def _is_bracketed_note(text: str) -> bool:
-    """`(1)`, `(*)`, `(\\text{Jensen})` or `(x > 0)`, but not a factor such as `(1 + x)`."""
-    inner = re.fullmatch(
-        r"(?:\\left|\\[bB]ig+l?)?[(\[](.*)[)\]]|\{?(\\(?:text|color|tiny|scriptsize|eqref|because).*)", text
-    )
-    words = r"^[\d.*]+$|^\\(star|ast|dagger)$|\\(text|mbox|eqref|ref|because)"
-    return inner is not None and bool(re.search(words, inner[1] or inner[2] or "") or _RELATES.search(text))
-
-
-def _is_name(parts: list[Part]) -> bool:
-    return _has_link(parts) and re.fullmatch(r"\\[a-z]+\{[A-Za-z]+\}", parts[0].text) is not None
-
-
-def _provisos(remark: str) -> list[str]:
-    limits = _CONDITION.match(remark) or (_RELATES.search(remark) and not _REASON.match(remark))
-    return [remark] if limits else []
-
-
-def _steps(chain: _Chain, number: int) -> Iterator[Step]:
-    parts = _unpunctuated(chain.parts)
-    solid = _solid(parts)
-    if solid and solid[0].kind is Kind.CONNECTIVE:  # it only says "therefore"
-        parts = parts[parts.index(solid[0]) + 1 :]
-    relations = [k for k, part in enumerate(parts) if part.kind is Kind.RELATION]
-    connectives = [k for k, part in enumerate(parts) if part.kind is Kind.CONNECTIVE]
-    if not relations:
-        return
-    if any(part.text in _QUANTIFIERS for part in parts) or (not connectives and any(p.text in _LOGIC for p in parts)):
-        cuts = (connectives or relations)[-1:]  # its relations are not claimed one by one
-    else:
-        cuts = connectives or relations
-    sides = [parts[start + 1 : end] for start, end in pairwise([-1, *cuts, len(parts)])]
-    texts = [_text(_unpunctuated(side)) for side in sides]
-    for k, cut in enumerate(cuts):
-        left, right = (tuple(t for part in _unpunctuated(side) for t in part.tokens) for side in sides[k : k + 2])
-        solid = [token for token in (*left, *parts[cut].tokens, *right) if token.text != " "]
-        start, end = min(token.offset for token in solid), max(token.end for token in solid)
-        proviso = ", ".join(chain.provisos)
-        yield Step(
-            texts[k],
-            parts[cut].text,
-            texts[k + 1],
-            parts[cut].offset,
-            end,
-            proviso,
-            tuple(chain.labels),
-            k,
-            number,
-            start,
-            left,
-            right,
+    def doubt(self, link: Part) -> str:
+        number = self.numbers[id(link)]
+        cases = [self.limits.get(k, [[]])[0] for k in (number - 1, number)]
+        is_case = link.text == "=" and all(
+            re.match("if|for|when|otherwise|else", words.plain(text_of(each))) for each in cases
         )
+        return _NOTES.get(words.plain(link.note)) or (_GAP if number in self.chain.gaps else _CASE if is_case else "")
+
+    def step(self, before: list[Part], link: Part, after: list[Part], aside: str) -> Step:
+        left, right = tokens_of(before), tokens_of(after)
+        spread = [token for token in (*left, *link.tokens, *right) if token.text != " "]
+        aside, number = self.doubt(link) or aside or self.chain.clause.aside, self.numbers[id(link)]
+        # Conditions on one row alone are those of the whole chain.
+        conditions = (
+            next(iter(self.conditions.values())) if len(self.conditions) == 1 else self.conditions.get(number, [])
+        )
+        claim = "".join(f"{spell(left)}{link.text}{spell(right)}".split())
+        reason = " ".join(filter(None, [link.note, *self.chain.reasons.get(number, [])]))
+        is_limited = words.sense(link.note) is not words.Sense.REASON and any(
+            sign in link.note for sign in ("=", "<", ">", r"\to", r"\le", r"\ge")
+        )
+        proviso = ", ".join([*self.provisos, *[link.note] * is_limited]) or (aside and rf"\text{{{aside}}}")
+        return Step(
+            spell(left),
+            link.text,
+            spell(right),
+            offset=link.tokens[0].offset,
+            start=min(token.offset for token in spread),
+            end=max(token.end for token in spread),
+            left_tokens=left,
+            right_tokens=right,
+            labels=tuple(self.chain.clause.labels),
+            reason=reason,
+            cites=words.citations(reason) if reason else (),
+            proviso=proviso,
+            conditions=tuple(text for text in dict.fromkeys(conditions) if "".join(text.split()) != claim),
+            aside=aside,
+        )
+
+
+def _breaks_row(parts: list[Part], cut: int) -> bool:
+    near = solid(parts[max(0, cut - 9) : cut + 9])
+    return near[0].row != near[-1].row
+
+
+def _is_compound(parts: list[Part], cuts: list[int]) -> bool:
+    """Whether logic joins its relations. `\\wedge` may be a minimum, unless it is set apart or joins short formulas."""
+    inner = parts[cuts[0] : cuts[-1]]
+    signs = {part.text for part in inner} & _LOGIC
+    is_short = len(cuts) == 2 and all(len(solid(side)) < 4 for side in _split(parts, cuts))
+    return bool(signs - LATTICE or (signs and (width(inner) >= GAP or is_short)))

@@ -1,0 +1,1 @@
+"""Taking a display apart, for `chains`: `dressing` and `overlays`, then `parts`, then `clauses` with their `words`."""
