@@ -106,6 +106,7 @@ class _Cutter:
         for k, piece in enumerate(pieces):
             links = _places(piece, Kind.RELATION)
             is_chain = len(links) > 1 and (any(piece[at].text == "=" for at in links) or is_derived)
+            is_chain = is_chain and not any(part.head in QUANTIFIERS for part in piece)
             if k:  # the first link of a chain is what follows from the statement before
                 first = piece[: links[1]] if is_chain else piece
                 yield [self.step(pieces[k - 1], parts[cuts[k - 1]], first, "")]

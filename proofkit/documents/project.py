@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from proofkit.documents import folders
-from proofkit.documents.events import Directive, Event, Formulas, Problem
+from proofkit.documents.events import Directive, Event, Formulas, Heading, Problem
 from proofkit.documents.folders import LATEX, MARKDOWN, real
 from proofkit.documents.readers.prose import Found, with_prose
 from proofkit.documents.readers.state import State
@@ -38,7 +38,7 @@ class _Project:
         self.settings = settings
         self.shelf = Shelf()
         self.state = State()
-        self.problems: list[Event] = []
+        self.problems: list[Problem] = []
         self.wanted: dict[Path, Path] = {}  # by real path, as each was named
         self.folders = [real(path) for path in paths if os.path.isdir(path)]
         self.read: dict[Path, Splicer] = {}  # by the real path of the main file
@@ -82,9 +82,9 @@ class _Project:
                 covered |= document.files
         order = {key: k for k, key in enumerate(self.wanted)}
         chosen.sort(key=lambda each: min(order[key] for key in each.files if key in order))
-        shown: set[Problem | tuple[str, int]] = set()
+        shown: set[Problem | tuple[str, int]] = set(self.problems)
         found = [with_prose(self.shown(each, shown)) for each in chosen]
-        return [self.problems, *found] if self.problems else found
+        return [list(self.problems), *found] if self.problems else found
 
     def root(self, path: Path) -> Path:
         """The folder whose files a document may show."""
@@ -155,12 +155,18 @@ class _Project:
 
     def shown(self, document: Splicer, seen: set[Problem | tuple[str, int]]) -> Iterator[Found]:
         """What is in the wanted files and in those that they include. A display or a problem is shown only once."""
+        is_early = True  # what goes wrong in the main file before the first wanted one may cost it its macros
         for passage in document.passages:
             is_wanted = self.is_wanted(passage)
+            is_early = is_early and not is_wanted
+            is_setup = is_early and (len(passage.trail) == 1 or passage.is_support)
             fresh: set[Problem | tuple[str, int]] = set()
             for item in passage.found:
                 key = item if isinstance(item, Problem) else _place(item)
-                is_shown = is_wanted and (not passage.is_support or isinstance(item, Problem))
+                is_shown = (
+                    (is_wanted or is_setup) if isinstance(item, Problem) else is_wanted and not passage.is_support
+                )
+                is_shown = is_shown or (isinstance(item, Heading) and not is_early)
                 if is_shown and key not in seen:
                     yield item
                     if isinstance(key, Problem):

@@ -82,7 +82,7 @@ class _Loader:
             raise UsageError(f"{file}{line}: this is not valid TOML: {error}" + (hint and f"; {hint}")) from None
 
     def error(self, key: str, message: str) -> UsageError:
-        found = re.search(rf"^[ \t\[\"']*{re.escape(key)}\b", self.text, re.MULTILINE)
+        found = re.search(rf"(^|[{{,])[ \t\[\"']*{re.escape(key)}\b", self.text, re.MULTILINE)
         line = self.text.count("\n", 0, found.start()) + 1 if found else 1
         return UsageError(f"{self.file}:{line}: {message}")
 

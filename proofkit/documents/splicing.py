@@ -10,21 +10,21 @@ from pathlib import Path
 from proofkit.documents import folders
 from proofkit.documents.events import Formulas, Paragraph, Problem, Source
 from proofkit.documents.folders import LATEX, MARKDOWN, SUPPORT, real
-from proofkit.documents.readers import notebooks
+from proofkit.documents.readers import notebooks, packages
+from proofkit.documents.readers.bodies import Lexed
 from proofkit.documents.readers.headers import read_header
-from proofkit.documents.readers.latex import LatexReader, Lexed
+from proofkit.documents.readers.latex import LatexReader
 from proofkit.documents.readers.markdown import MarkdownReader
-from proofkit.documents.readers.packages import PACKAGES
 from proofkit.documents.readers.prose import Found
 from proofkit.documents.readers.state import Include, State
 from proofkit.errors import UsageError
 from proofkit.files import MAX_BYTES, read_text
-from proofkit.notation.definitions import define_all
 
 MAX_NESTING = 20
 MAX_REREAD = 2_000_000  # characters in files that one document has read before, so that doubling stops early
 
 _SUFFIXES = {"package": ".sty", "class": ".cls"}
+_PICTURES = (".tikz", ".pgf", ".pdf_tex", ".pdf_t", ".eps_tex", ".pstex_t", ".bbl", ".svg")
 _SITE_SETTINGS = ("_config.yml", "_quarto.yml", "myst.yml", "_metadata.yml")
 
 
@@ -100,6 +100,7 @@ class Splicer:
             yield from LatexReader(self._shelf.lexed(source, len(self._open) > 1), self.state, self)
         else:
             if len(self._open) == 1:
+                packages.load("markdown", self.state.table)
                 self._site_settings(path)
             whole = [(source.text, range(len(source.text) + 1))]
             for text, offsets in notebooks.cells(source) if suffix == ".ipynb" else whole:
@@ -141,8 +142,8 @@ class Splicer:
     def read(self, include: Include) -> Iterator[Found]:
         """What the file holds goes to `passages`, so all that comes back is trouble."""
         path = self._locate(include)
-        if path is None and include.kind in _SUFFIXES:
-            define_all(PACKAGES.get(include.name, ""), self.state.table)
+        if path is None and include.kind in _SUFFIXES and "/" not in include.name:
+            packages.load(include.name, self.state.table)
         elif trouble := self._include(include, path):
             line = include.source.line(include.offset)
             yield Problem(include.source.name, line, f"`{include.name}` is not read, since {trouble}")
@@ -174,6 +175,3 @@ class Splicer:
         return (
             "it is outside the project, and so gives only its macros; name it too" if hides and not is_package else ""
         )
-
-
-_PICTURES = (".tikz", ".pgf", ".pdf_tex", ".pdf_t", ".eps_tex", ".pstex_t", ".bbl", ".svg")

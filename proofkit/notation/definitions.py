@@ -6,48 +6,14 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 
 from proofkit.notation.macros import FALSE, NO_VALUE, Macro, Parameter, Table
-from proofkit.notation.pending import Pending, Token, joined, lex, texts
+from proofkit.notation.pending import Pending, Token, commands, joined, lex, texts
 
 Definer = Callable[[Pending, Token, Table], Iterator[tuple[str, Macro | None]]]
 
 # These are redefined for their looks alone, and the reader must go on seeing them.
-_FIXED = frozenset(
-    [
-        r"\left",
-        r"\right",
-        r"\sqrt",
-        r"\frac",
-        r"\begin",
-        r"\end",
-        r"\label",
-        r"\tag",
-        r"\ref",
-        r"\eqref",
-        r"\[",
-        r"\]",
-        r"\(",
-        r"\)",
-        r"\\",
-        r"\item",
-        r"\par",
-    ]
-)
+_FIXED = commands("left right sqrt frac begin end label tag ref eqref \\ item par")
 # A macro that draws its own symbol stays a command, since its name says more than its boxes do.
-_DRAWING = frozenset(
-    [
-        r"\setbox",
-        r"\sbox",
-        r"\ooalign",
-        r"\mathpalette",
-        r"\vcenter",
-        r"\mathaccent",
-        r"\mathchar",
-        r"\ialign",
-        r"\tikz",
-        r"\rotatebox",
-        r"\rlap",
-    ]
-)
+_DRAWING = commands("setbox sbox ooalign mathpalette vcenter mathaccent mathchar ialign tikz rotatebox rlap")
 _BARE_DISPLAY = re.compile(r"\\(end)?(equation|align|gather|multline|eqnarray|displaymath|flalign|alignat)")
 _VERBS = ("New", "Renew", "Provide", "Declare")
 
@@ -97,7 +63,7 @@ def _specified(pending: Pending, command: Token) -> tuple[Parameter, ...] | None
         elif kind in ("s", "t"):
             parameters.append(Parameter((FALSE,), "*" if kind == "s" else types.single(command).text, is_flag=True))
         elif kind in ("o", "g", "d", "r"):
-            opener, closer = {"o": "[]", "g": "{}"}.get(kind) or [types.single(command).text for _ in "()"]
+            opener, closer = {"o": ("[", "]"), "g": ("{", "}")}.get(kind) or [types.single(command).text for _ in "()"]
             default = texts(types.argument(command)) if letter.isupper() else (NO_VALUE,)
             parameters.append(Parameter(default, opener, (closer,)))
         elif letter == "e":

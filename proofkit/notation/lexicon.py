@@ -7,13 +7,10 @@ from typing import NamedTuple
 
 from proofkit.errors import ReadError
 from proofkit.notation.functions import FUNCTIONS
-from proofkit.notation.tokens import Token
+from proofkit.notation.pending import Token
+from proofkit.notation.pending import commands as commands
 
 MAX_DIGITS = 200
-
-
-def commands(names: str) -> frozenset[str]:
-    return frozenset("\\" + name for name in names.split())
 
 
 def spellings(table: dict[str, str]) -> dict[str, str]:

@@ -22,6 +22,10 @@ class Token(NamedTuple):
     end: int = 0
 
 
+def commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
 def lex(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     """The tokens as written, without comments."""
     return [

@@ -8,7 +8,7 @@ from proofkit.errors import ReadError
 from proofkit.notation.conditionals import BRANCHES, CHOICES, is_conditional, skip_branch
 from proofkit.notation.definitions import DEFINERS, define
 from proofkit.notation.macros import TRUE, Macro, Macros, Parameter, Table
-from proofkit.notation.pending import MAX_TOKENS, Pending, Token, joined, lex
+from proofkit.notation.pending import MAX_TOKENS, Pending, Token, commands, joined, lex
 
 __all__ = ["ARITIES", "MAX_CHARACTERS", "Expander", "Token", "expand", "tokenize"]
 
@@ -19,9 +19,7 @@ _UNARY = "sqrt hat widehat bar overline tilde widetilde dot ddot vec check under
 _UNARY += " mathbf mathrm mathcal mathbb mathsf mathit boldsymbol bm operatorname text"
 _BINARY = "frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom overset underset stackrel"
 ARITIES = {f"\\{name}": count for count, names in enumerate((_UNARY, _BINARY), 1) for name in names.split()}
-_IDLE = frozenset(
-    [r"\relax", r"\xspace", r"\protect", r"\long", r"\protected", r"\noexpand", r"\makeatletter", r"\makeatother"]
-)
+_IDLE = commands("relax xspace protect long protected noexpand makeatletter makeatother")
 
 
 def tokenize(text: str, macros: Macros | None = None) -> list[Token]:

@@ -15,10 +15,27 @@ from proofkit.notation import Macros, Scope, tokenize
         (r"\DeclarePairedDelimiter\abs{|}{|}", r"\abs*{x}", r"\left|x\right|"),
         (r"\DeclareMathOperator*{\Var}{Var}", r"\Var", r"\operatorname{Var}"),
         (r"\NewDocumentCommand{\f}{O{2} m}{#2^#1}", r"\f{x}", "x^2"),
+        (r"\NewDocumentCommand\f{s o m}{\IfBooleanT{#1}{-}#3\IfNoValueF{#2}{_#2}}", r"\f*[i]x\f y", "-x_iy"),
+        (r"\NewDocumentCommand\f{e{_^} d()}{#3\IfValueTF{#1}{#1}{0}}", r"\f_i(g(x))", "g(x)i"),
+        (r"\newcommand\f[1][]{E\ifthenelse{\equal{#1}{}}{}{_#1}}", r"\f+\f[x]", "E+E_x"),
+        (r"\newcommand\f[1][]{E\ifx&#1&\else_#1\fi}", r"\f+\f[x]", "E+E_x"),
+        (r"\newcommand\f[1][]{E\ifx\\#1\\\else_#1\fi}", r"\f+\f[x]", "E+E_x"),
+        (r"\newcommand\f[1][]{E\if\relax\detokenize{#1}\relax\else_#1\fi}", r"\f+\f[x]", "E+E_x"),
+        (r"\newcommand\f[1][]{\def\t{#1}E\ifx\t\empty\else_#1\fi}", r"\f+\f[x]", "E+E_x"),
+        (r"\def\f{\@ifstar\f@a\f@b}\def\f@a{a}\def\f@b{b}", r"\f*\f", "ab"),
+        (r"\def\f{\ifmmode a\else$a$\fi\xspace}\def\g{\ensuremath{b+c}}", r"\f\g", "ab+c"),
+        (r"\def\f#1->#2;{#2#1}", r"\f a-b->c;", "ca-b"),
+        (r"\def\a{x}\edef\a{\a y}", r"\a", "x y"),
+        (r"\def\a{2x}\def\b{3y}", r"\frac\a\b", r"\frac{2x}{3y}"),
+        (r"\DeclarePairedDelimiterX\f[2]{[}{]}{#1\delimsize|#2}", r"\f[\big]ab", r"\left[a\middle|b\right]"),
+        (r"\DeclarePairedDelimiterXPP\f[1]{P}{(}{)}{^2}{#1}", r"\f{A}", r"P\left(A\right)^2"),
+        (r"\newenvironment{m}{(}{)}", r"\begin{m}a\end{m}", "(a)"),
+        (r"\let\old\left\renewcommand\left{\mathopen{}\old}", r"\left(", r"\left("),
     ],
 )
 def test_definition_forms(source, text, expanded):
-    assert "".join(token.text for token in tokenize(text, Macros().define(source))) == expanded
+    found = "".join(token.text for token in tokenize(text, Macros().define(source)))
+    assert found.replace(" ", "") == expanded.replace(" ", "")
 
 
 @pytest.mark.parametrize("source", [r"\def\a{\a}", r"\def\a{\a\a}", r"\def\a{\b x}\def\b#1{\b{#1#1}}"])

@@ -16,6 +16,7 @@ CONSTRAINT = "a constraint, which is required and not claimed"
 ALTERNATIVE = "one of several alternatives"
 
 _LARGE = re.compile(r"\\(sum|prod|int|sup|inf|lim|nabla|partial|exp|log|ln|arg|mathop|operatorname)(?![a-z])")
+_POWER = re.compile(r"\^\{?\d")
 _CALLED = re.compile(r"[A-Z]|\\(Pr|math|text|operatorname|bm|chi|[bB]ig)")
 _NOTE = re.compile(
     r"\\(text|mbox|eqref|ref|because|cref|Cref|hyperref|forall)|[^\W\d_]{4}(?<!frac|sqrt)[ )]|[\u3040-\ud7ff]"
@@ -99,7 +100,7 @@ def _is_symbols(side: Sequence[Part]) -> bool:
     return all(
         len(item) == 1
         and item[0].kind is Kind.MATH
-        and not _LARGE.match(item[0].text)
+        and not (_LARGE.match(item[0].text) or _POWER.search(item[0].text))
         and len(item[0].tokens) < 24
         and item[0].head not in (r"\frac", r"\sqrt")
         for item in items

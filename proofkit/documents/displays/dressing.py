@@ -70,6 +70,8 @@ class _Undresser(Groups):
         rest = at + 1 + (self.text(at + 1) == "*")
         if text == "{":
             return self.group(at)
+        if (text in _DROPPED_WITH or _CLEAR.get(text)) and self.text(self.next(rest)) not in ("{", "[", "<"):
+            return None  # it may be the author's own macro of that name, whose definition is missing
         if text in _DROPPED_WITH:
             return self.after(self.option(overlays.specification(self, rest)[1])[1], _DROPPED_WITH[text])
         if text in (r"\phantom", r"\hphantom", r"\hspace", r"\mspace", r"\kern", r"\mkern", r"\hskip"):
@@ -196,7 +198,9 @@ class _Undresser(Groups):
         else:
             is_layout = bool(_SYSTEMS.fullmatch(name)) and before[1] in {"", *COLONS, *ROW_ENDS, ","}
             is_layout = (
-                is_layout and self.has_link(at + 1, end) and self.text(self.next(self.after(end + 1))) not in LINKS
+                is_layout
+                and not LINKS.isdisjoint(self.texts[at:end])
+                and self.text(self.next(self.after(end + 1))) not in LINKS
             )
         if not is_layout:
             return None

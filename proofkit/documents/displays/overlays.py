@@ -7,7 +7,7 @@ import re
 from proofkit.documents.displays.groups import Groups
 from proofkit.notation.lexicon import commands
 
-OVERLAYS = commands("only uncover visible invisible onslide alt temporal alert action structure")
+OVERLAYS = commands("only uncover visible invisible onslide alt temporal alert")
 
 
 def specification(groups: Groups, at: int) -> tuple[str, int]:

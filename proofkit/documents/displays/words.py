@@ -44,11 +44,12 @@ _SENSES = {
 }
 _EQUIVALENCES = ("iff", "if and only if", "genau dann wenn", "gdw", "ssi", "si et seulement si", "当且仅当")
 BARE = re.compile(
-    r"(s\. ?t\.?|i\.e\.|w\.p\.|a\.s\.|w\.h\.p\.|subject to|such that|for ?all|for|all|every|where|when|with|and|if)(?![A-Za-z_^(])"
+    r"(s\. ?t\.?|i\.e\.|w\.p\.|a\.s\.|w\.h\.p\.|subject to|such that"
+    r"|for ?all|for|all|every|where|when|with|and|if)(?![A-Za-z_^(])"
 )
 _MARKUP = re.compile(
-    r"\\(?:text[a-z]*|math(?:rm|it|sf|bf)|operatorname|[mh]box|emph|rm|it"
-    r"|left|right|[bB]ig+[lr]?|q?quad)(?![A-Za-z])|[{}]"
+    r"\\(?:text[a-z]*|math(?:rm|it|sf|bf)|operatorname|[mh]box|emph|rm|it|left|right|[bB]ig+[lr]?|q?quad)(?![A-Za-z])"
+    r"|[{}]"
 )
 _CITATION = re.compile(
     rf"\\(?:{'|'.join(name[1:] for name in sorted(REFERENCES))})\*?\{{([^{{}}]*)\}}|\\hyperref\[([^\]]*)\]"

@@ -116,7 +116,7 @@ class Blocks:
         if _CODE.match(info) or not (is_div or _PROSE.match(info)):
             return [Block(start, end, (Paragraph(),), "code")]
         kind = kind_of(re.sub(r"=\s*\"[^\"]*\"|(?<=\}).*", "", info) if "admonition" not in info else info)
-        opening = (Enter(kind), *map(Label, labels[:1])) if kind else (Paragraph(),)
+        opening: tuple[Event, ...] = (Enter(kind), *map(Label, labels[:1])) if kind else (Paragraph(),)
         return [Block(start, body, opening), Block(closed, end, (Leave() if kind else Paragraph(),))]
 
     def _divs(self, others: list[Block]) -> Iterator[Block]:

@@ -13,6 +13,7 @@ _BREAK = re.compile(r"\n[^\S\n]*(?:\n|```|#{1,6} )")
 _WORDS = re.compile(r"\\(?:text\w*|mbox|mathrm|operatorname|tag)\s*\{(?:[^{}]|\{[^{}]*\})*\}|%[^\n]*|<!--.*?-->")
 _PROSE = re.compile(r"(?<![\\\w{])[^\W\d_]{3,},? [^\W\d_]{2,},? [^\W\d_]{2,}|[\u3040-\u9fff]{4}")
 _MATH = re.compile(r"[=<>^_≤≥]|\\[A-Za-z]")
+_TIGHT = re.compile(r"\$\$(?:(?!\n\s*\n)[^$`]){1,3000}\$\$")
 _SIGNS = re.compile(r"\\.|[{}$]", re.DOTALL)
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": " ", "&#124;": "|", "<br>": " "}
 
@@ -36,14 +37,23 @@ def closer(text: str, start: int, opener: str) -> tuple[int, int] | None:
     if is_bracket:
         is_formula = "$" not in _WORDS.sub("", body) and (_MATH.search(body) or (opener[-1] == "(" and len(body) < 9))
     else:  # with one delimiter missing, the prose between two displays would be taken for the next
-        is_formula = opener != "$$" or not _BLANK_LINE.search(body) or not _is_prose(body)
+        is_formula = opener != "$$" or not (_is_prose(body) or _opens_another(text, end))
     return (end, end + len(ending)) if is_formula else None
 
 
 def _is_prose(body: str) -> bool:
     bare = _WORDS.sub("", body)
-    is_cut_off = _BLANK_LINE.search(body[-3:]) and not _BLANK_LINE.search(body.rstrip()) and not _MATH.search(bare)
-    return bool("$" in bare or "```" in bare or "\n#" in bare or _PROSE.search(bare) or is_cut_off)
+    for _ in range(4 * ("$" in bare)):
+        bare = re.sub(r"\\\$|\{[^{}]*\}", "", bare)
+    is_long = _BLANK_LINE.search(body) and ("```" in bare or "\n#" in bare or _PROSE.search(bare))
+    return bool("$" in bare or is_long)
+
+
+def _opens_another(text: str, at: int) -> bool:
+    """Whether the `$$` here has an empty line before it, and a whole display right after it."""
+    following = _TIGHT.match(text, at)
+    is_formula = following is not None and bool(_MATH.search(following[0])) and not _PROSE.search(following[0])
+    return is_formula and bool(re.search(r"\n\s*\n[ \t]*$", text[max(0, at - 20) : at]))
 
 
 def _single(text: str, start: int) -> tuple[int, int] | None:

@@ -159,7 +159,7 @@ class MarkdownReader:
         tokens = [Token(t.text, offsets[span[0] + t.offset], 0, offsets[span[0] + t.end]) for t in tokens]
         if not _DEFINES.search(text):
             return tuple(tokens), []
-        pending, kept, problems = Pending(tokens), [], []
+        pending, kept, problems = Pending(tokens), list[Token](), list[Problem]()
         while pending.stack and len(problems) < 10:
             token = pending.take()
             try:
@@ -196,4 +196,5 @@ class MarkdownReader:
         name = environment[1] if environment and DISPLAYS.fullmatch(environment[1]) else ""
         start, end = (self._offsets[at] for at in outer)
         labels = (label,) if label else ()
-        yield Formulas(self._source, start, end, name, tokens, macros, tuple(directives), labels=labels)
+        if directives or any(token.text != " " for token in tokens):
+            yield Formulas(self._source, start, end, name, tokens, macros, tuple(directives), labels=labels)

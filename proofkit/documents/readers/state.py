@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from proofkit.documents.events import Source
+from proofkit.documents.readers.environments import kind_of
 from proofkit.documents.readers.prose import Found
 from proofkit.notation.macros import Table
 
@@ -20,6 +21,9 @@ class State:
     hidden: set[str] = field(default_factory=set)  # environments that the comment package leaves out
     open: list[str] = field(default_factory=list)  # theorem environments
     preambles: frozenset[str] = frozenset()  # the stems of those that the user gave, which may stand in for a file
+
+    def kind(self, environment: str) -> str | None:
+        return self.kinds.get(environment) or kind_of(environment)
 
     def copy(self) -> State:
         return State(Table(self.table.macros), dict(self.kinds), set(self.hidden), [], self.preambles)
