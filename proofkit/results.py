@@ -58,6 +58,7 @@ class Repair:
     edits: tuple[Edit, ...] = ()  # of the text that was checked
     assume: tuple[str, ...] = ()
     cost: float = 0.0  # the size of the change; about 1 for one symbol
+    is_certain: bool = False  # it has no rival, and may be applied unasked
 
 
 @dataclass(frozen=True)

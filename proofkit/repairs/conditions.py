@@ -57,6 +57,11 @@ class Condition(NamedTuple):
     holds: Callable[[Point], bool]
 
 
+class Guess(NamedTuple):
+    cost: float
+    texts: tuple[str, ...]
+
+
 def side_conditions(premises: Premises, text: str, effort: float = 0.2) -> list[str]:
     """Conditions, in LaTeX, that can hold together, do not restate the step, and under which it is proved.
 
@@ -66,23 +71,28 @@ def side_conditions(premises: Premises, text: str, effort: float = 0.2) -> list[
     if step is None:
         return []
     for guess in islice(guesses(premises, text, step), _MOST_PROOFS):
-        narrowed = trials.assuming(premises, *guess)
+        narrowed = trials.assuming(premises, *guess.texts)
         if (under := trials.posed(narrowed, text)) and trials.attempt(
             narrowed, under, effort
         ).verdict is Verdict.PROVED:
-            return guess
+            return list(guess.texts)
     return []
 
 
-def guesses(premises: Premises, text: str, step: Posed) -> Iterator[list[str]]:
+def guesses(premises: Premises, text: str, step: Posed) -> Iterator[Guess]:
     """Lists of conditions under which no counterexample is seen, the likeliest first."""
     subjects = _subjects(step)
     if not 0 < len(subjects) <= _MOST_SUBJECTS:
         return
     finder = _Finder(premises, text, step, subjects)
     found = [finder.trimmed(guess) for guess in finder.guesses()]
-    found.sort(key=lambda guess: sum(condition.cost for condition in guess))
-    yield from map(list, dict.fromkeys(tuple(_merged([each.text for each in guess])) for guess in found))
+    yield from sorted({Guess(_cost(guess), tuple(_merged([each.text for each in guess]))) for guess in found})
+
+
+def _cost(guess: list[Condition]) -> float:
+    """To forget that several letters are positive is hardly more than one slip."""
+    costs = sorted(condition.cost for condition in guess)
+    return 0.2 + costs[-1] + sum(0.15 if cost <= 1.1 else cost - 0.6 for cost in costs[:-1])
 
 
 def _merged(texts: list[str]) -> Iterator[str]:

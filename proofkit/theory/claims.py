@@ -21,8 +21,10 @@ def _laws() -> Laws:
     return Laws(shipped().theorems.values())
 
 
-def prove(claim: object, assume: Iterable[object] | object = ()) -> Result:
+def prove(claim: object, assume: Iterable[object] | object = (), *, repair: bool = False) -> Result:
     r"""The verdict on a claim or a chain, in LaTeX or as a SymPy relation, under assumptions that are complete.
+
+    With `repair`, a refuted result also has its `repairs` and the subterm at `fault`, which takes longer.
 
     >>> str(prove(r"1 - x \le e^{-x}").verdict)
     'proved'
@@ -34,7 +36,13 @@ def prove(claim: object, assume: Iterable[object] | object = ()) -> Result:
         assumptions += sympy_assumptions(symbolic) if symbolic else []
     except ReadError as error:
         return Result(Verdict.UNREAD, str(error))
-    return Premises(Scope(), _laws(), tuple(assumptions)).check(text)
+    premises = Premises(Scope(), _laws(), tuple(assumptions))
+    result = premises.check(text)
+    if repair and result.verdict is Verdict.REFUTED:
+        from proofkit.repairs import diagnosed_chain
+
+        return diagnosed_chain(premises, text, result)
+    return result
 
 
 def premises(

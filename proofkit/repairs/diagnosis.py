@@ -1,0 +1,57 @@
+"""A refuted result, with its repairs and the subterm at fault added."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from proofkit.checking.claims import Premises
+from proofkit.repairs.faults import difference, place
+from proofkit.repairs.outline import Outline
+from proofkit.repairs.search import Neighbour, repairs
+from proofkit.repairs.trials import assuming
+from proofkit.repairs.writing import applied
+from proofkit.results import Edit, Repair, Result, Verdict
+
+
+def diagnosed(premises: Premises, text: str, result: Result, neighbours: Sequence[Neighbour] = ()) -> Result:
+    """`result` is the verdict on the one step in `text`."""
+    if result.verdict is not Verdict.REFUTED:
+        return result
+    outline = Outline(text)
+    found = repairs(premises, text, result.counterexample, neighbours)
+    fault = difference(outline)
+    if not fault and found and len(found[0].edits) == 1:
+        fault = (text[slice(*place(outline, found[0].edits[0]))],)
+    return replace(result, repairs=found, fault=fault)
+
+
+def diagnosed_chain(premises: Premises, text: str, result: Result) -> Result:
+    """`result` is the verdict on the claim or chain in `text`. Each repair is given as the whole chain."""
+    if result.verdict is not Verdict.REFUTED:
+        return result
+    if len(result.steps) == 1:
+        step = diagnosed(premises, text, result.steps[0])
+        return replace(result, steps=(step,), repairs=step.repairs, fault=step.fault)
+    outline = Outline(text)
+    if len(outline.relations) != len(result.steps):
+        return result
+    sides, steps = outline.top.sums, []
+    for k, step in enumerate(result.steps):
+        left, right = sides[k : k + 2]
+        beside = [Neighbour(premises, text[sides[k - 1].start : left.start], False)] if k else []
+        beside += [Neighbour(premises, text[right.end : after.end], True) for after in sides[k + 2 : k + 3]]
+        step = diagnosed(premises, text[left.start : right.end], step, beside)
+        steps.append(replace(step, repairs=tuple(_in_chain(text, left.start, each) for each in step.repairs)))
+    first = next(step for step in steps if step.verdict is Verdict.REFUTED)
+    whole = [each for each in first.repairs if _proves_all(premises, each)]
+    return replace(result, steps=tuple(steps), repairs=tuple(whole), fault=first.fault)
+
+
+def _in_chain(text: str, start: int, repair: Repair) -> Repair:
+    edits = tuple(Edit(start + edit.start, start + edit.end, edit.text) for edit in repair.edits)
+    return replace(repair, claim=applied(text, edits), edits=edits)
+
+
+def _proves_all(premises: Premises, repair: Repair) -> bool:
+    return assuming(premises, *repair.assume).check(repair.claim).verdict is Verdict.PROVED

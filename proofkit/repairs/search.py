@@ -1,0 +1,231 @@
+"""The search for repairs: rank the candidates, discard what the numbers refute, and prove the best of the rest."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from heapq import heapify, heappop, heappush
+from itertools import islice
+from typing import NamedTuple
+
+from proofkit import kernel, models
+from proofkit.checking.claims import Posed, Premises
+from proofkit.repairs import conditions, trials, writing
+from proofkit.repairs.faults import described
+from proofkit.repairs.outline import Outline
+from proofkit.repairs.samples import Samples, measure, sides
+from proofkit.repairs.slips import slips
+from proofkit.repairs.solved import Solver
+from proofkit.repairs.triviality import is_trivial
+from proofkit.repairs.writing import Candidate
+from proofkit.results import Counterexample, Edit, Repair, Verdict
+from proofkit.terms import REAL, App, Num, Term, Var, stem
+from proofkit.terms.build import eq
+
+MOST_CHARACTERS = 2000
+_MOST_REPAIRS = 3
+_POINTS = 48
+_READING = 120_000  # characters of all the candidates that are read for one step
+_MOST_TESTS = 40
+_EFFORTS = (0.5, 0.3, 0.2, 0.1, 0.1, 0.1)  # of the proofs that may fail
+_MARGIN = 0.6  # a rival that costs less than this more is worth showing, and makes the best one uncertain
+_LEFT = 0.15  # a step is more often wrong in what it arrives at than in what it starts from
+_MENDS = 1.0
+
+
+class Neighbour(NamedTuple):
+    """The step before or after in a chain. `rest` is its text without the side that the two share."""
+
+    premises: Premises
+    rest: str
+    is_after: bool
+
+    def beside(self, side: str) -> str:
+        return f"{side} {self.rest}" if self.is_after else f"{self.rest} {side}"
+
+
+@dataclass(frozen=True)
+class _Survivor:
+    cost: float
+    text: str
+    edits: tuple[Edit, ...]
+    step: Posed
+    assume: tuple[str, ...] = ()
+    is_sharp: bool = False  # nothing stronger of its kind holds, so it is not one choice among many
+    touched: tuple[tuple[Neighbour, str], ...] = ()  # the steps beside it that change too, with their new texts
+
+
+def repairs(
+    premises: Premises, text: str, found: Counterexample | None = None, neighbours: Sequence[Neighbour] = ()
+) -> tuple[Repair, ...]:
+    """The proved steps that lie nearest to a false one, the nearest first. `found` is its counterexample."""
+    step = trials.posed(premises, text) if len(text) <= MOST_CHARACTERS else None
+    return () if step is None else _Search(premises, Outline(text), step, found, neighbours).run()
+
+
+class _Search:
+    def __init__(
+        self,
+        premises: Premises,
+        outline: Outline,
+        step: Posed,
+        found: Counterexample | None,
+        neighbours: Sequence[Neighbour],
+    ) -> None:
+        self._premises, self._outline, self._step = premises, outline, step
+        self._goal = goal = step.goals[0]
+        hypotheses = step.setting.hypotheses
+        self._samples = Samples(hypotheses, goal, _POINTS)
+        pinned = _pinned(goal, found)
+        self._witness = Samples([*hypotheses, *pinned], goal, 4) if pinned else None
+        self._letters = {variable for term in (goal, *hypotheses) for variable in term.free}
+        self._neighbours = [(each, self._holds(each, outline)) for each in neighbours if outline.relations]
+        self._old_values = self._values(goal)
+        self._meanings: set[Hashable] = set()
+
+    def run(self) -> tuple[Repair, ...]:
+        offered: list[Repair] = []
+        rivals: list[_Survivor] = []
+        efforts = list(_EFFORTS)
+        for survivor in self._survivors(offered):
+            rivals.append(survivor)
+            if repair := self._proved(survivor, efforts[0]):
+                offered.append(repair)
+            else:
+                del efforts[0]
+            if not efforts or len(offered) == _MOST_REPAIRS:
+                break
+        if len(rivals) == len(offered) == 1 and self._is_safe(rivals[0], offered[0]):
+            return (replace(offered[0], is_certain=True),)
+        return tuple(offered)
+
+    def _survivors(self, offered: Sequence[Repair]) -> Iterator[_Survivor]:
+        """In the order of their final costs, until those lie well beyond that of the first repair offered."""
+        waiting = [(each.cost, -k, each) for k, each in enumerate(self._conditions(), 1)]
+        heapify(waiting)
+        bonus, tests = _MENDS * any(held is False for _, held in self._neighbours), _MOST_TESTS
+        for number, candidate in enumerate([*self._candidates(), None]):
+            floor = math.inf if candidate is None else candidate.cost - bonus
+            while waiting and waiting[0][0] <= floor and tests:
+                survivor = heappop(waiting)[2]
+                if offered and survivor.cost > offered[0].cost + _MARGIN:
+                    return
+                tests -= 1
+                if not models.search(survivor.step.setting.hypotheses, survivor.step.goals[0], 1, 0.5).counterexample:
+                    yield survivor
+            if not tests or (offered and floor > offered[0].cost + _MARGIN):
+                return
+            if candidate and (passed := self._sifted(candidate)):
+                heappush(waiting, (passed.cost, number, passed))
+
+    def _candidates(self) -> list[Candidate]:
+        outline = self._outline
+        letters = sorted({stem(each) for each in self._letters if not each.name.startswith("@")})
+        solved = Solver(self._premises, outline, self._step, self._samples).candidates()
+        middle = outline.relations[0].offset if outline.relations else 0
+        cheapest: dict[str, Candidate] = {}
+        for cost, raw in (*slips(outline, letters), *solved):
+            if edits := writing.settled(outline, raw):
+                text, cost = writing.applied(outline.text, edits), cost + _LEFT * (edits[0].start < middle)
+                if text != outline.text and (text not in cheapest or cost < cheapest[text].cost):
+                    cheapest[text] = Candidate(cost, edits)
+        return sorted(cheapest.values(), key=lambda each: each.cost)[: _READING // len(outline.text)]
+
+    def _conditions(self) -> Iterator[_Survivor]:
+        text = self._outline.text
+        for guess in islice(conditions.guesses(self._premises, text, self._step), 2):
+            if step := trials.posed(trials.assuming(self._premises, *guess.texts), text):
+                yield _Survivor(guess.cost, text, (), step, guess.texts)
+
+    def _sifted(self, candidate: Candidate) -> _Survivor | None:
+        """The candidate with its final cost, unless it is seen to be false, idle or harmful."""
+        text = writing.applied(self._outline.text, candidate.edits)
+        step = trials.posed(self._premises, text)
+        if step is None or not (goal := step.goals[0]).free <= self._letters:
+            return None
+        if (self._witness and self._witness.rule_out(goal)) or self._samples.rule_out(goal):
+            return None
+        pairs = self._values(goal)
+        meaning = (getattr(goal, "op", ""), *(f"{x:.8g}" for pair in pairs[:4] for x in pair)) if pairs else goal
+        if meaning in self._meanings:
+            return None
+        self._meanings.add(meaning)
+        slack = _slack(pairs)
+        if is_trivial(self._goal, goal, pairs, self._old_values):
+            return None
+        cost, touched, new = candidate.cost + 0.8 * slack, [], Outline(text)
+        for neighbour, held in self._neighbours:
+            if not new.relations:
+                return None
+            if _shared(neighbour, new) != _shared(neighbour, self._outline):
+                holds = self._holds(neighbour, new)
+                if held and not holds:
+                    return None
+                cost -= _MENDS * (held is False and holds is True)
+                touched.append((neighbour, neighbour.beside(_shared(neighbour, new))))
+        is_sharp = all(math.isclose(a, b, rel_tol=1e-7, abs_tol=1e-10) for a, b in pairs) and bool(pairs)
+        return _Survivor(cost, text, candidate.edits, step, (), is_sharp or self._only_turns(goal), tuple(touched))
+
+    def _values(self, goal: Term) -> list[tuple[float, float]]:
+        if (compared := sides(goal)) is None:
+            return []
+        left, right = map(measure, compared)
+        pairs = ((left(point), right(point)) for point in self._samples.points)
+        return [pair for pair in pairs if not math.isnan(sum(pair))]
+
+    def _only_turns(self, goal: Term) -> bool:
+        """Whether just the sign of an inequality changes, and it is not a link on which a chain's direction rests."""
+        old, new = sides(self._goal), sides(goal)
+        is_inequality = isinstance(self._goal, App) and self._goal.op != "eq"
+        return bool(is_inequality and old and new and set(old) == set(new) and not self._neighbours)
+
+    def _holds(self, neighbour: Neighbour, outline: Outline) -> bool | None:
+        step = trials.posed(neighbour.premises, neighbour.beside(_shared(neighbour, outline)))
+        return None if step is None else not trials.is_broken(step)
+
+    def _proved(self, survivor: _Survivor, effort: float) -> Repair | None:
+        result = trials.attempt(self._premises, survivor.step, effort)
+        assume = survivor.assume
+        if result.verdict is Verdict.CONDITIONAL and not assume:
+            assume = result.conditions
+            narrowed = trials.assuming(self._premises, *assume)
+            if (step := trials.posed(narrowed, survivor.text)) is None:
+                return None
+            result = trials.attempt(narrowed, step, effort)
+        if result.verdict is not Verdict.PROVED or not result.models:
+            return None
+        change = described(self._outline, survivor.edits) or "assume " + " and ".join(f"${each}$" for each in assume)
+        return Repair(survivor.text, change, survivor.edits, assume, round(survivor.cost, 2))
+
+    def _is_safe(self, survivor: _Survivor, repair: Repair) -> bool:
+        """Whether it may be applied unasked, given that it has no rival."""
+        needs = set(kernel.definedness(survivor.step.goals[0])) - set(kernel.definedness(self._goal))
+        if not survivor.is_sharp or (repair.assume and needs) or survivor.cost > 2.0:
+            return False
+        for neighbour, text in survivor.touched:
+            step = trials.posed(trials.assuming(neighbour.premises, *repair.assume), text)
+            if step is None or trials.attempt(neighbour.premises, step, 0.5).verdict is not Verdict.PROVED:
+                return False
+        return True
+
+
+def _shared(neighbour: Neighbour, outline: Outline) -> str:
+    return outline.source(outline.top.sums[-1 if neighbour.is_after else 0])
+
+
+def _slack(pairs: Sequence[tuple[float, float]]) -> float:
+    """From 0 where the sides are mostly close to 1 where they never are."""
+    gaps = sorted(abs(a - b) / (abs(a) + abs(b)) for a, b in pairs if a and b)
+    return (gaps[0] + gaps[len(gaps) // 2]) / 2 if gaps else 0.0
+
+
+def _pinned(goal: Term, found: Counterexample | None) -> list[Term]:
+    """The counterexample's fractions as hypotheses, since sampling may not come upon them again."""
+    pinned = []
+    for name, value in (found.values if found else {}).items():
+        if Var(name, REAL) in goal.free and re.fullmatch(r"-?\d+(/\d+)?", value):
+            pinned.append(eq(Var(name, REAL), Num(Fraction(value))))
+    return pinned
