@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
+SIDE_CONDITION = "it needs a side condition"  # the reason of a conditional step that is put to the author as a question
+
+
 class Verdict(StrEnum):
     """From best to worst."""
 
@@ -79,6 +82,10 @@ class Result:
     context: tuple[str, ...] = ()  # what a document said that the verdict used, such as "line 12: $x > 0$"
     repairs: tuple[Repair, ...] = ()  # the nearest first; they are sought only on request
     fault: tuple[str, ...] = ()  # the subterm at fault, or the two in which the sides differ, as they were written
+
+    @property
+    def is_question(self) -> bool:
+        return self.verdict is Verdict.CONDITIONAL and self.reason == SIDE_CONDITION
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ _RANGES: dict[str, tuple[float, Callable[[float], bool]]] = {
     "@ > 1": (1.4, lambda x: x > 1),
     r"@ \le 1": (1.3, lambda x: x <= 1),
     "@ < 1": (1.4, lambda x: x < 1),
-    r"@ \in \mathbb{Z}": (1.5, lambda x: x == round(x)),
+    r"@ \in \mathbb{Z}": (1.7, lambda x: x == round(x)),
     r"@ \le 0": (2.2, lambda x: x <= 0),
     "@ < 0": (2.3, lambda x: x < 0),
 }
@@ -235,6 +235,7 @@ class _Finder:
 
     def _options(self, bounds: list[Condition]) -> list[Condition]:
         options = [_ranged(subject, form) for subject in self._subjects for form in _RANGES] + bounds
+        options = [each for each in options if each.about[0].term.type == REAL or not each.text.endswith("{Z}")]
         single = [subject for subject in self._subjects if subject.term.type == REAL]
         for a, b in permutations(single, 2):
             options += [_compared((a, b), sign, b.text, measure(b.term), 1.8) for sign in (r"\le", "<")]

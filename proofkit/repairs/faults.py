@@ -17,7 +17,8 @@ _SHORTEST = 3  # characters that make a part easy to find
 def place(outline: Outline, edit: Edit) -> _Span:
     """The smallest term or sum around an edit."""
     parts: list[Sum | Summand] = [*outline.terms, *outline.sums]
-    spans = [(part.start, part.end) for part in parts if part.start <= edit.start and edit.end <= part.end]
+    spans = [(part.start, part.end) for part in parts] + [(term.body, term.end) for term in outline.terms]
+    spans = [(start, end) for start, end in spans if start <= edit.start and edit.end <= end]
     if edit.text.lstrip().startswith(("+", "-")) and edit.start == edit.end:
         spans = [span for span in spans if span in {(each.start, each.end) for each in outline.sums}]
     return min(spans, key=lambda s: (s[1] - s[0] < _SHORTEST, s[1] - s[0]), default=(edit.start, edit.end))

@@ -23,7 +23,9 @@ class Monomial(NamedTuple):
 
     @property
     def size(self) -> float:
-        return intricacy(self.coefficient) + sum(0.3 + 0.15 * (abs(power) != 1) for _, power in self.powers)
+        return intricacy(self.coefficient) + sum(
+            0.3 + 0.15 * (abs(p) != 1) + 0.01 * len(atom) for atom, p in self.powers
+        )
 
     def latex(self) -> str:
         above = [_raised(atom, power) for atom, power in self.powers if power > 0]

@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ from proofkit.terms.build import ZERO, add, sub
 
 _FUEL = 6000  # for one evaluation
 _DRAWS = 3  # for each model that is wanted
+_DRAWING = 600  # work for each; where models cost more than this, there are fewer
 
 
 class Point(NamedTuple):
@@ -40,11 +42,17 @@ class Samples:
     def __init__(self, hypotheses: Sequence[Term], goal: Term, count: int) -> None:
         self._problem = Problem(hypotheses, goal)
         self._random = Random(0)
+        self.work = 0  # done so far, in the units of the numeric checker
         self.points: list[Point] = []
         with ctx.workprec(reals.PRECISION):
             for is_ordinary in (True, False):
-                drawn = filter(None, (self._draw(is_ordinary) for _ in range(_DRAWS * count // 2)))
-                self.points += [point for _, point in zip(range(count // 2), drawn, strict=False)]
+                self.points += islice(self._drawn(is_ordinary, count // 2), count // 2)
+
+    def _drawn(self, is_ordinary: bool, count: int) -> Iterator[Point]:
+        stop = self.work + _FUEL + _DRAWING * count
+        for _ in range(_DRAWS * count):
+            if self.work < stop and (point := self._draw(is_ordinary)):
+                yield point
 
     def _draw(self, is_ordinary: bool) -> Point | None:
         random = self._random
@@ -56,6 +64,8 @@ class Samples:
             found = judge(self._problem, model, QUICK, Mender(model, random, sampler, tight=False))
         except NoValue:
             return None
+        finally:
+            self.work += _FUEL - max(0, model.fuel)
         return found and Point(model, found.claim, is_ordinary)
 
     @property
@@ -72,7 +82,12 @@ class Samples:
         other.claim = formula(goal)
         points = [point for point in self.points if point.status is not Status.UNDEFINED]
         with ctx.workprec(reals.PRECISION):
-            return any(_fails(other, p.model) for p in sorted(points, key=lambda p: p.status is not Status.FALSE))
+            for point in sorted(points, key=lambda point: point.status is not Status.FALSE):
+                fails = _fails(other, point.model)
+                self.work += _FUEL - max(0, point.model.fuel)
+                if fails:
+                    return True
+        return False
 
 
 def _fails(problem: Problem, model: Model) -> bool:

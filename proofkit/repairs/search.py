@@ -8,18 +8,19 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from heapq import heapify, heappop, heappush
-from itertools import islice
+from itertools import islice, starmap
 from typing import NamedTuple
 
 from proofkit import kernel, models
 from proofkit.checking.claims import Posed, Premises
 from proofkit.repairs import conditions, trials, writing
 from proofkit.repairs.faults import described
+from proofkit.repairs.numbers import close
 from proofkit.repairs.outline import Outline
 from proofkit.repairs.samples import Samples, measure, sides
 from proofkit.repairs.slips import slips
 from proofkit.repairs.solved import Solver
-from proofkit.repairs.triviality import is_trivial
+from proofkit.repairs.triviality import has_empty_range, is_trivial
 from proofkit.repairs.writing import Candidate
 from proofkit.results import Counterexample, Edit, Repair, Verdict
 from proofkit.terms import REAL, App, Num, Term, Var, stem
@@ -30,10 +31,13 @@ _MOST_REPAIRS = 3
 _POINTS = 48
 _READING = 120_000  # characters of all the candidates that are read for one step
 _MOST_TESTS = 40
-_EFFORTS = (0.5, 0.3, 0.2, 0.1, 0.1, 0.1)  # of the proofs that may fail
-_MARGIN = 0.6  # a rival that costs less than this more is worth showing, and makes the best one uncertain
+_WORK = 400_000  # of evaluating them, in the units of the numeric checker
+_EFFORTS = (0.9, 0.2, 0.1, 0.1)  # of the proofs that may fail
+_MARGIN = 0.6  # a rival that costs less than this more makes the best repair uncertain
+_SHOWN = 0.45  # and within this it is worth showing
 _LEFT = 0.15  # a step is more often wrong in what it arrives at than in what it starts from
-_MENDS = 1.0
+_MENDS = 1.0  # in favour of a repair that also mends the step beside it
+_SURE = 1.6  # the most that a repair may cost if it is to be applied unasked
 
 
 class Neighbour(NamedTuple):
@@ -94,13 +98,14 @@ class _Search:
             rivals.append(survivor)
             if repair := self._proved(survivor, efforts[0]):
                 offered.append(repair)
+                efforts = efforts[-2:]
             else:
                 del efforts[0]
             if not efforts or len(offered) == _MOST_REPAIRS:
                 break
         if len(rivals) == len(offered) == 1 and self._is_safe(rivals[0], offered[0]):
             return (replace(offered[0], is_certain=True),)
-        return tuple(offered)
+        return tuple(each for each in offered if each.cost <= offered[0].cost + _SHOWN)
 
     def _survivors(self, offered: Sequence[Repair]) -> Iterator[_Survivor]:
         """In the order of their final costs, until those lie well beyond that of the first repair offered."""
@@ -118,7 +123,7 @@ class _Search:
                     yield survivor
             if not tests or (offered and floor > offered[0].cost + _MARGIN):
                 return
-            if candidate and (passed := self._sifted(candidate)):
+            if candidate and self._samples.work < _WORK and (passed := self._sifted(candidate)):
                 heappush(waiting, (passed.cost, number, passed))
 
     def _candidates(self) -> list[Candidate]:
@@ -153,10 +158,11 @@ class _Search:
         if meaning in self._meanings:
             return None
         self._meanings.add(meaning)
-        slack = _slack(pairs)
         if is_trivial(self._goal, goal, pairs, self._old_values):
             return None
-        cost, touched, new = candidate.cost + 0.8 * slack, [], Outline(text)
+        if has_empty_range(goal, self._samples):
+            return None
+        cost, touched, new = candidate.cost + self._weakness(goal, pairs), [], Outline(text)
         for neighbour, held in self._neighbours:
             if not new.relations:
                 return None
@@ -166,7 +172,7 @@ class _Search:
                     return None
                 cost -= _MENDS * (held is False and holds is True)
                 touched.append((neighbour, neighbour.beside(_shared(neighbour, new))))
-        is_sharp = all(math.isclose(a, b, rel_tol=1e-7, abs_tol=1e-10) for a, b in pairs) and bool(pairs)
+        is_sharp = bool(pairs) and all(starmap(close, pairs))
         return _Survivor(cost, text, candidate.edits, step, (), is_sharp or self._only_turns(goal), tuple(touched))
 
     def _values(self, goal: Term) -> list[tuple[float, float]]:
@@ -176,11 +182,18 @@ class _Search:
         pairs = ((left(point), right(point)) for point in self._samples.points)
         return [pair for pair in pairs if not math.isnan(sum(pair))]
 
+    def _keeps_sides(self, goal: Term) -> bool:
+        return set(sides(self._goal) or ()) == set(sides(goal) or [goal])
+
+    def _weakness(self, goal: Term, pairs: Sequence[tuple[float, float]]) -> float:
+        """A loose bound is easily true, and so is one that has lost a letter."""
+        return _slack(pairs) * (0.3 if self._keeps_sides(goal) else 1.0) + 0.2 * (goal.free < self._goal.free)
+
     def _only_turns(self, goal: Term) -> bool:
-        """Whether just the sign of an inequality changes, and it is not a link on which a chain's direction rests."""
-        old, new = sides(self._goal), sides(goal)
-        is_inequality = isinstance(self._goal, App) and self._goal.op != "eq"
-        return bool(is_inequality and old and new and set(old) == set(new) and not self._neighbours)
+        """Whether just the sign of an inequality changes, and no chain's direction rests on it."""
+        if not (isinstance(self._goal, App) and self._goal.op != "eq" and self._keeps_sides(goal)):
+            return False
+        return not self._neighbours
 
     def _holds(self, neighbour: Neighbour, outline: Outline) -> bool | None:
         step = trials.posed(neighbour.premises, neighbour.beside(_shared(neighbour, outline)))
@@ -203,7 +216,7 @@ class _Search:
     def _is_safe(self, survivor: _Survivor, repair: Repair) -> bool:
         """Whether it may be applied unasked, given that it has no rival."""
         needs = set(kernel.definedness(survivor.step.goals[0])) - set(kernel.definedness(self._goal))
-        if not survivor.is_sharp or (repair.assume and needs) or survivor.cost > 2.0:
+        if not survivor.is_sharp or (repair.assume and needs) or survivor.cost > _SURE:
             return False
         for neighbour, text in survivor.touched:
             step = trials.posed(trials.assuming(neighbour.premises, *repair.assume), text)

@@ -4,22 +4,21 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import combinations, pairwise
 
 from proofkit.notation import Token
+from proofkit.notation.lexicon import MAX_DIGITS
 from proofkit.repairs import writing
 from proofkit.repairs.numbers import Monomial
 from proofkit.repairs.outline import AT_LEAST, AT_MOST, BINDERS, FRACTIONS, TIMES, Factor, Outline, Sum, Summand
 from proofkit.repairs.writing import Candidate
 from proofkit.results import Edit
 
-_PAIRS = [
-    *zip(r"\le \leq \leqslant \leqq ≤ ⩽ < \lt".split(), r"\ge \geq \geqslant \geqq ≥ ⩾ > \gt".split(), strict=True),
-    *((r"\min", r"\max"), (r"\inf", r"\sup"), (r"\cup", r"\cap"), (r"\bigcup", r"\bigcap"), (r"\sum", r"\prod")),
-    *((r"\cosh", r"\sinh"), (r"\land", r"\lor")),
-]
-_OPPOSITE = dict(_PAIRS) | {b: a for a, b in _PAIRS}
+_NAMES = "le/ge leq/geq leqslant/geqslant leqq/geqq lt/gt min/max inf/sup cup/cap bigcup/bigcap sum/prod cosh/sinh"
+_PAIRS = [*(["\\" + name for name in pair.split("/")] for pair in _NAMES.split()), *map(list, ("<>", "≤≥", "⩽⩾"))]
+_OPPOSITE = {pair[k]: pair[1 - k] for pair in _PAIRS for k in (0, 1)}
 _ROUNDINGS = {r"\lfloor": ("floor", "ceil"), r"\lceil": ("ceil", "floor")}
 _NAMED = (r"\mathbb", r"\mathrm", r"\operatorname", r"\mathbf{1}", r"\mathbf{E}", r"\mathbf{P}")
 _MOST_PAIRS = 150
@@ -27,7 +26,7 @@ _MOST_PAIRS = 150
 
 def slips(outline: Outline, letters: Sequence[str]) -> Iterator[Candidate]:
     """`letters` are those that the assumptions speak of."""
-    own = [factor.head for factor in outline.factors if is_variable(factor)]
+    own = [factor.head for factor in outline.factors if is_variable(factor) and factor.head not in ("e", r"\pi")]
     letters = list(dict.fromkeys([*own, *letters]))[:16]
     for group in outline.groups:
         for sign in group.separators:
@@ -53,7 +52,7 @@ def _relations(outline: Outline, sign: Token, is_main: bool) -> Iterator[Candida
 
     at_most, at_least = (r"\leq", r"\geq") if r"\leq" in outline.text or r"\geq" in outline.text else (r"\le", r"\ge")
     if sign.text in _OPPOSITE:
-        yield becomes(1.0 if is_main else 1.1, _OPPOSITE[sign.text])
+        yield becomes(0.9 if is_main else 1.1, _OPPOSITE[sign.text])
     if sign.text in ("<", r"\lt", ">", r"\gt"):
         same, other = (at_most, at_least) if sign.text in ("<", r"\lt") else (at_least, at_most)
         yield from (becomes(0.5, same), becomes(1.4, other))
@@ -72,7 +71,7 @@ def _of_sum(outline: Outline, whole: Sum, letters: Sequence[str]) -> Iterator[Ca
             yield Candidate(1.4, writing.extended(outline, whole, Monomial(Fraction(2 * step))))
             for letter in letters:
                 more = Monomial(Fraction(step), ((letter, Fraction(1)),))
-                yield Candidate(1.7, writing.extended(outline, whole, more))
+                yield Candidate(1.5, writing.extended(outline, whole, more))
     for a, b in pairwise(whole.terms):
         if not a.sign and b.is_negative and len(whole.terms) == 2:
             swapped = Edit(a.body, a.end, outline.text[b.body : b.end]), Edit(b.body, b.end, outline.source(a))
@@ -82,7 +81,8 @@ def _of_sum(outline: Outline, whole: Sum, letters: Sequence[str]) -> Iterator[Ca
 
 
 def _of_term(outline: Outline, whole: Sum, term: Summand) -> Iterator[Candidate]:
-    yield Candidate(1.0 if term.sign else 1.1, writing.within(outline, term, writing.flipped(whole, term)))
+    if term.sign or whole.role != "index":
+        yield Candidate(1.0 if term.sign else 1.15, writing.within(outline, term, writing.flipped(whole, term)))
     if len(whole.terms) > 1:
         yield Candidate(1.3 if whole.role == "index" else 1.8, (writing.dropped(whole, term),))
     if whole.role == "index":
@@ -108,6 +108,8 @@ def scaling(outline: Outline, whole: Sum, term: Summand, by: Monomial) -> Candid
     """To change a constant costs less than to bring one in."""
     has_number = writing.number_of(term) or writing.coefficient(term) != 1
     cost = (1.0 if has_number and not by.powers else 1.15) + by.size
+    if (old := writing.coefficient(term)).denominator == 1 < (old * by.coefficient).denominator:
+        cost += (0.1 if whole.role == "side" else 0.25) + 0.15 * bool(has_number)
     cost += 0.6 * (by.coefficient < 0 and by != Monomial(Fraction(-1))) + 0.7 * (not by.coefficient and not has_number)
     return Candidate(cost, writing.scaled(outline, whole, term, by))
 
@@ -134,6 +136,12 @@ def _of_factor(outline: Outline, factor: Factor, letters: Sequence[str]) -> Iter
 
     if is_variable(factor) or (factor.kind == "number" and len(factor.head) == 1):
         yield from (head(1.2 if is_variable(factor) else 1.6, letter) for letter in letters if letter != factor.head)
+    if factor.kind == "number":
+        last = Decimal(1).scaleb(-len(factor.head.partition(".")[2]))
+        nearby = (
+            (step, Context(prec=MAX_DIGITS + 1).add(Decimal(factor.head), step * last)) for step in (1, -1, 2, -2)
+        )
+        yield from (head(1.0 + 0.08 * abs(step), f"{new:f}") for step, new in nearby if new > 0 and new != 1)
     if factor.head in _OPPOSITE:
         yield head(1.2, _OPPOSITE[factor.head])
     if factor.head in (r"\log", r"\ln"):
@@ -159,6 +167,8 @@ def _powers(outline: Outline, factor: Factor) -> Iterator[Candidate]:
         yield Candidate(1.1, (Edit(*factor.raised, ""),))
         return
     text = outline.source(factor)
+    if factor.kind == "number" and not text.isdigit():
+        return
     if factor.groups and factor.kind != "bracket":
         yield Candidate(1.4, writing.replaced(outline, factor, rf"\left({text}\right)^2"))
     elif text != "1":

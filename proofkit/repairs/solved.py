@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import combinations, islice
+from itertools import combinations
 
 from flint import fmpq, fmpq_mat
 
@@ -41,7 +41,8 @@ class Solver:
         if not self._points or gap(self._step.goals[0]) is None:
             return
         sums = [whole for whole in self._outline.sums if whole.role != "index"]
-        for whole, term in islice(((whole, term) for whole in sums for term in whole.terms), _MOST_HOLES):
+        terms = [(whole, term) for whole in sums for term in whole.terms]
+        for whole, term in terms[:_MOST_HOLES]:
             yield from self._factors(whole, term)
         for whole in sums[:_MOST_HOLES]:
             yield from self._terms(whole)
@@ -68,7 +69,7 @@ class Solver:
                 if factor.sup or (factor.groups and factor.head not in FRACTIONS):
                     texts.append(outline.source(factor))
                 if before and (
-                    before.kind == "letter" and factor.kind == "bracket" or before.head in (r"\log", r"\ln")
+                    (before.kind == "letter" and factor.kind == "bracket") or before.head in (r"\log", r"\ln")
                 ):
                     texts.append(outline.text[before.start : factor.end])
         texts += [
@@ -145,7 +146,7 @@ class Solver:
                 steps = _combination([columns[k] for k in chosen], wanted)
                 if steps and all(step not in (0, -1) for step in steps):
                     found = [scaling(outline, *terms[k], Monomial(1 + x)) for k, x in zip(chosen, steps, strict=True)]
-                    cost = sum(each.cost for each in found) - 0.6 * (len(set(steps)) == 1)
+                    cost = sum(each.cost for each in found) - 0.9 * (len(set(steps)) == 1)
                     yield Candidate(cost, tuple(edit for each in found for edit in each.edits))
 
 

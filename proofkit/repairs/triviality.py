@@ -5,32 +5,59 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
-from proofkit.repairs.samples import sides
-from proofkit.terms import App, Bind, Num, Term
+from proofkit.repairs.numbers import close
+from proofkit.repairs.samples import Samples, measure, sides
+from proofkit.terms import App, Bind, Num, Term, mentions, subterms
+from proofkit.terms.build import ONE, ZERO, sub
 
 _Values = Sequence[tuple[float, float]]
 
 
 def is_trivial(old: Term, new: Term, values: _Values, old_values: _Values) -> bool:
     """`values` are those of the new goal's two sides at some points, and `old_values` those of the old one's."""
-    if (compared := sides(new)) is None:
+    if sum(map(_is_idle, subterms(new))) > sum(map(_is_idle, subterms(old))) or (old.free and not new.free):
+        return True
+    before, after = sides(old), sides(new)
+    if before is None or after is None or not values or not old_values:
         return False
-    if _shape(compared[0]) == _shape(compared[1]):
+    if _shape(after[0]) == _shape(after[1]):
         return True
-    if old.free and not new.free:
-        return True
-    if _is_constant(values) and not _is_constant(old_values):
-        return True
-    # A bound by something of the other sign says nothing, unless the step was about a sign.
-    return _signs_differ(values) and not _signs_differ([(b, a) for a, b in old_values])
+    if set(before) == set(after):
+        return False
+    varying, was_varying = _varying(values), _varying(old_values)
+    if isinstance(new, App) and new.op != "eq":
+        # Nothing is said by sides that lie apart, as a probability and something above 1 do.
+        is_apart = any(all(a <= middle <= b for a, b in values) for middle in (0, 1))
+        return varying < was_varying or (varying == 2 and is_apart)
+    return varying == 0 < was_varying == 2
 
 
-def _is_constant(values: _Values) -> bool:
-    return len({(round(a, 9), round(b, 9)) for a, b in values}) == 1
+def has_empty_range(goal: Term, samples: Samples) -> bool:
+    for part in subterms(goal):
+        if isinstance(part, App) and part.op == "range" and not part.loose:
+            length = measure(sub(part.args[1], part.args[0]))
+            if not any(length(point) > 0 for point in samples.points):
+                return True
+    return False
 
 
-def _signs_differ(values: _Values) -> bool:
-    return all(a <= 0 <= b for a, b in values) and any(a < 0 < b for a, b in values)
+def _varying(values: _Values) -> int:
+    """How many of the two sides are not constant."""
+    return sum(not all(close(x, side[0]) for x in side) for side in zip(*values, strict=True))
+
+
+def _is_idle(term: Term) -> bool:
+    """As `x - x`, `x^1` and a sum whose index is not used."""
+    match term:
+        case App("sub" | "div" | "le" | "lt" | "eq" | "min" | "max", (a, b)):
+            return a == b or (term.op == "div" and b == ONE)
+        case App("pow", (base, power)):
+            return power in (ZERO, ONE) or base == ONE
+        case App("mul", (a, b)):
+            return ZERO in (a, b)
+        case Bind("sum" | "prod" | "sup" | "expect", _, body):
+            return not mentions(body)
+    return False
 
 
 def _shape(term: Term) -> Hashable:

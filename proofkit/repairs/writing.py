@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from decimal import Context
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
@@ -126,8 +127,8 @@ def _scaled(outline: Outline, term: Summand, by: Monomial) -> list[Edit]:
         return [Edit(number.start, number.end, str(value))]
     product = by._replace(coefficient=by.coefficient * Fraction(number.head))
     text, rest = product.latex(), [factor for factor in term.factors[1:] if factor.head not in TIMES]
-    if "." in number.head and not by.powers and 10**6 % product.coefficient.denominator == 0:
-        text = f"{float(product.coefficient):f}".rstrip("0").rstrip(".")
+    if "." in number.head and not by.powers and 10 ** (len(number.head) + 3) % product.coefficient.denominator == 0:
+        text = f"{Context(prec=2 * len(number.head) + 20).divide(*product.coefficient.as_integer_ratio()):f}"
     if text == "1" and rest and rest[0].head != "/":
         return [Edit(number.start, rest[0].start, "")]
     return [Edit(number.start, number.end, text + " " * (bool(by.powers) and outline.text[number.end :][:1].isalpha()))]
