@@ -219,7 +219,9 @@ def _derivative(m: Meaning, tree: Expr, at: Place) -> Value:
     variable = fresh(Var(target.text, type_of(point.shape)))
     inside = replace(at, held={**at.held, target: valued(variable, point.shape)}).binding(coordinate(tree), variable)
     rest = body.rewritten(lambda part: number(0) if part == target else None)
-    if not target.is_letter and target.text in rest.letters:  # θ_k beside θ_j may or may not be the variable
+    rebound = (part.args[0].letters for part in body.walk() if part.kind in ("bind", "mean", "variance"))
+    if not target.is_letter and (target.text in rest.letters or any(own & target.letters for own in rebound)):
+        # θ_k beside θ_j may or may not be the variable.
         inside = inside.binding(target.text, variable)
     values = m.value(body, inside)
     if point.shape is NUMBER:

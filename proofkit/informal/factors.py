@@ -145,7 +145,7 @@ def _stacked(p: Parser, inner: Sequence[Item]) -> Expr | None:
 
 
 def _rows(environment: Item) -> list[list[Sequence[Item]]]:
-    rows = ([cell for cell in split(row, "&") if cell] for row in split(environment.inner, r"\\"))
+    rows = ([unbraced(cell) for cell in split(row, "&") if unbraced(cell)] for row in split(environment.inner, r"\\"))
     return [row for row in rows if row]
 
 

@@ -119,6 +119,8 @@ class _Pairer:
         self.raw = [token.text for token in tokens] + [""]
         self.texts = [_SPELLINGS.get(text, text) for text in self.raw]
         self.texts = [_SPELLINGS.get(text, text) for text in self.texts]
+        if r"\epsilon" not in self.texts:  # the two are one letter, unless a formula has both
+            self.texts = [r"\epsilon" if text == r"\varepsilon" else text for text in self.texts]
         self.offsets = [token.offset for token in tokens] + [len(source)]
         self.at = self.depth = 0
         self.environments = 0

@@ -38,9 +38,10 @@ def definition(tree: Expr) -> Rule | None:
     if name.kind != "symbol" or name.is_opaque or name in value.walk():
         return None
     parts = [part for part in value.walk() if part.kind == "symbol"]
-    if any(part.key == name.key for part in parts):  # a recurrence holds as it is written
-        return Rule(name, (), value)
-    slots = [(slot.kind, item) for slot in name.args if slot.kind != "hidden" for item in slot.args]
+    again = [part for part in parts if part.key == name.key]
+    # A recurrence holds at the index at which it is written, and of an argument only if that stays the same.
+    kept = [slot for slot in name.args if slot.kind != "hidden" and all(slot in part.args for part in again)]
+    slots = [(slot.kind, item) for slot in kept for item in slot.args]
     general = [item for kind, item in slots if _may_vary(kind, item) and item in parts]
     is_distinct = len(set(general)) == len(general)
     return Rule(name, tuple(general) if is_distinct else (), value)

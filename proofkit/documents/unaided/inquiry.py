@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, islice
 
 from proofkit.checking.claims import Posed, Premises
@@ -18,8 +19,9 @@ from proofkit.results import Result, Verdict
 from proofkit.terms import Term
 from proofkit.terms.build import conjuncts
 
-QUICK, THOROUGH = 0.1, 0.6  # the efforts of a first attempt, and of a second at a step that looks true
-_MOST_ATTEMPTS = 3  # with hypotheses, which the numeric checker often cannot tell from a proof
+QUICK, THOROUGH = 0.1, 0.4  # the efforts of a first attempt, and of a second at a step that looks true
+_MOST_ATTEMPTS = 2  # with hypotheses, which the numeric checker often cannot tell from a proof
+_MOST_PLANS = 10
 _MOST_SIGNS = 12
 DECIDED = (Verdict.PROVED, Verdict.CONDITIONAL)
 
@@ -34,9 +36,14 @@ class Trial:
     premises: Premises
     posed: Posed
 
-    @property
+    @cached_property
     def is_broken(self) -> bool:
         return trials.is_broken(self.posed)
+
+    @cached_property
+    def is_partial(self) -> bool:
+        """Whether it is seen to have no value somewhere."""
+        return trials.may_be_undefined(self.posed)
 
 
 class Inquiry:
@@ -53,26 +60,38 @@ class Inquiry:
         posed = trials.posed(premises, self.text)
         return posed and Trial(plan, facts, tuple(signs), premises, posed)
 
-    def settle(self) -> tuple[Result, Premises] | None:
+    def settle(self, with_context: bool = True) -> tuple[Result, Premises] | None:
         """A proof, if there is one. What else is seen is left in `failures` and `survivors`."""
         alone = Plan(self.tree)
-        rewritten = [plan for plan in plans.rewritings(self.tree, self.facts) if not self._only_restates(plan)]
-        for plan in (alone, *rewritten):
-            if len(self.survivors) < _MOST_ATTEMPTS and (found := self._attempt(plan)):
-                return found
+        if found := self._attempt(alone):
+            return found
         for trial, result in self.survivors[:1]:
             deeper = replace(trial, premises=replace(trial.premises, effort=THOROUGH))
             if result.models and (found := self._prove(deeper)):
                 return found
-        limit = len(self.survivors) + _MOST_ATTEMPTS
-        bases = (alone, *islice((plan for plan in rewritten if all(fact.rule for fact in plan.rewriting)), 3))
-        for plan in chain.from_iterable(plans.assumings(plan, self.facts) for plan in bases):
-            if len(self.survivors) < limit and (found := self._attempt(plan)):
-                return found
+        if not with_context:
+            return None
+        rewritten = list(plans.rewritings(self.tree, self.facts))
+        # Rewriting cannot leave an unknown that nothing cancels, unless it only has to have the right sign.
+        most = 0 if self.tree.text == "=" else max(1, len(plans.loose_ends(self.tree)) - 1)
+        hopeful = [plan for plan in rewritten if len(plans.loose_ends(plan.tree)) <= most]
+        bases = [alone, *islice((plan for plan in rewritten if all(fact.rule for fact in plan.rewriting)), 3)]
+        for batch in (hopeful, chain.from_iterable(plans.assumings(plan, self.facts) for plan in bases)):
+            limit = len(self.survivors) + _MOST_ATTEMPTS
+            for plan in islice(batch, _MOST_PLANS):
+                if len(self.survivors) < limit and (found := self._attempt(plan)):
+                    return self._without_detours(plan) or found
         return None
 
-    def _only_restates(self, plan: Plan) -> bool:
-        return any(not fact.is_given and same_claim(fact.tree, self.tree) for fact in plan.rewriting)
+    def _without_detours(self, plan: Plan) -> tuple[Result, Premises] | None:
+        """A proof with fewer equations, if one of them did nothing for it."""
+        for fact in plan.rewriting if len(plan.rewriting) + len(plan.hypotheses) > 1 else ():
+            fewer = plans.replayed(self.tree, [each for each in plan.rewriting if each is not fact])
+            fewer = fewer._replace(hypotheses=plan.hypotheses)
+            is_hopeful = plan.hypotheses or len(plans.loose_ends(fewer.tree)) <= len(plans.loose_ends(plan.tree))
+            if is_hopeful and (fewer.rewriting or fewer.hypotheses) and (found := self._attempt(fewer)):
+                return self._without_detours(fewer) or found
+        return None
 
     def _attempt(self, plan: Plan) -> tuple[Result, Premises] | None:
         if any(fact.is_stale for fact in plan.rewriting) and self.tree.text != "=":
@@ -86,21 +105,21 @@ class Inquiry:
         if signed.is_broken:
             self.failures.append(signed)
             return None
-        bare = self.trial(plan) if signs else signed
-        is_sure = bare and (bare is signed or not (bare.is_broken or trials.may_be_undefined(bare.posed)))
-        if bare and is_sure:
-            return self._prove(bare)
-        return self._prove(self._fewest_signs(signed))
+        bare = self.trial(plan) if signs else None
+        if bare and not (bare.is_broken or bare.is_partial):
+            survivors = len(self.survivors)
+            if (found := self._prove(bare)) or len(self.survivors) > survivors:
+                return found
+        found = self._prove(signed)
+        fewer = self._fewest_signs(signed) if found else signed
+        return (fewer is not signed and self._prove(fewer)) or found
 
     def _fewest_signs(self, trial: Trial) -> Trial:
         for sign in trial.signs:
             fewer = self.trial(trial.plan, [each for each in trial.signs if each != sign])
-            if fewer and not (fewer.is_broken or trials.may_be_undefined(fewer.posed) > self._is_partial(trial)):
+            if fewer and not (fewer.is_broken or fewer.is_partial > trial.is_partial):
                 trial = fewer
         return trial
-
-    def _is_partial(self, trial: Trial) -> bool:
-        return trials.may_be_undefined(trial.posed)
 
     def _prove(self, trial: Trial) -> tuple[Result, Premises] | None:
         posed = trial.posed
@@ -128,7 +147,7 @@ class Inquiry:
         ]
         facts = [*trial.plan.rewriting, *(fact for fact, each in zip(trial.facts, needed, strict=False) if each)]
         signs = trial.signs
-        claims = [fact.general or fact.text for fact in facts if not fact.is_given]
+        claims = [fact.general or fact.text for fact in facts if not fact.is_sure]
         conditions = tuple(dict.fromkeys([*claims, *signs, *result.conditions]))
         scope = reading.scope
         words = [each for prop, each in scope.conventions.items() if each] if isinstance(scope, Notes) else []
@@ -137,7 +156,7 @@ class Inquiry:
         reason = result.reason
         is_question = bool(signs) and self.tree.text in ORDERS and not claims and self._needs_signs(trial)
         if claims:
-            reason = f"it follows from {' and '.join(dict.fromkeys(f.place for f in facts if not f.is_given))}"
+            reason = f"it follows from {' and '.join(dict.fromkeys(f.place for f in facts if not f.is_sure))}"
         elif signs:
             reason = "it needs a side condition" if is_question else "it holds wherever it is defined"
         return replace(
@@ -155,7 +174,7 @@ class Inquiry:
             return False
         assume = trial.premises.assume
         without = trials.posed(replace(trial.premises, assume=assume[:position] + assume[position + 1 :]), self.text)
-        return without is None or trials.may_be_undefined(without) > self._is_partial(trial)
+        return without is None or trials.may_be_undefined(without) > trial.is_partial
 
     def _needs_signs(self, trial: Trial) -> bool:
         bare = self.trial(trial.plan)

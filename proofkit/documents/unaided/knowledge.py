@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -12,7 +13,6 @@ from proofkit.informal.grammar import ORDERS
 from proofkit.informal.propositions import is_explicit
 from proofkit.informal.rewriting import Rule, definition
 
-_VALUE_LIFE = 3  # displays for which `t = 0` holds, since it is usually one case among several
 _MOST_FACTS = 150
 
 
@@ -24,6 +24,7 @@ class Fact:
     is_given: bool  # a definition, a hypothesis or a proved step. What rests on anything else is only conditional.
     time: int = 0  # how many displays came before it
     labels: tuple[str, ...] = ()
+    life: float = math.inf  # for how many displays it is kept in mind, if it is not cited
     is_stale: bool = False  # from before the last heading, so that its letters may have a new meaning
     general: str = ""  # for an instance of a fact, that fact
 
@@ -46,7 +47,15 @@ class Fact:
 
     @property
     def is_value(self) -> bool:
-        return self.rule is not None and self.rule.pattern.is_letter and not self.rule.value.letters
+        """Whether it is as `t = 0` or `y = x` are, which are usually one case among several."""
+        rule = self.rule
+        if rule is None:
+            return False
+        return rule.value.kind == "symbol" or (not rule.value.letters and not rule.pattern.is_called)
+
+    @property
+    def is_sure(self) -> bool:
+        return self.is_given and not self.is_stale
 
     def __str__(self) -> str:
         return f"{self.place}: ${self.general or self.text}$"
@@ -70,19 +79,20 @@ class Knowledge:
     def setting(self) -> str:
         return self._frames[-1].kind
 
-    def __iter__(self) -> Iterator[Fact]:
+    def recalled(self, cited: Collection[str] = ()) -> Iterator[Fact]:
         """The latest first."""
         goals = {fact.tree for frame in self._frames for fact in frame.goals}
         for frame in reversed(self._frames):
             for fact in reversed(frame.facts):
-                if fact.tree not in goals and not (fact.is_value and self.time - fact.time > _VALUE_LIFE):
+                is_fresh = self.time - fact.time <= fact.life or any(label in cited for label in fact.labels)
+                if is_fresh and fact.tree not in goals:
                     yield fact
 
     def add(self, *facts: Fact) -> None:
         """Facts that are said together. A new range for a symbol ends the old one, as a new case does."""
         frame = self._frames[-1]
         subjects = {fact.subject for fact in facts if fact.subject and fact.tree.text != r"\in"}
-        given = {fact.tree for fact in frame.facts if fact.is_given}
+        given = {fact.tree for fact in frame.facts if fact.is_sure}
         fresh = [replace(fact, time=self.time, is_given=fact.is_given or fact.tree in given) for fact in facts]
         trees = {fact.tree for fact in facts}
         kept = [f for f in frame.facts if f.tree not in trees and not (f.subject in subjects and f.time < self.time)]
@@ -91,14 +101,10 @@ class Knowledge:
     def announce(self, *facts: Fact) -> None:
         self._frames[-1].goals += facts
 
-    def forget(self, tree: Expr) -> None:
-        for frame in self._frames:
-            frame.facts = [fact for fact in frame.facts if fact.tree != tree]
-
     def enter(self, kind: str) -> None:
         frame = _Frame(kind)
         if kind == "proof" and self._statement:
-            frame.facts = [replace(fact, time=self.time) for fact in self._statement.facts if fact.is_given]
+            frame.facts = [replace(fact, life=math.inf) for fact in self._statement.facts if fact.is_given]
             frame.goals = [fact for fact in self._statement.facts if not fact.is_given]
         self._frames.append(frame)
 
@@ -113,9 +119,7 @@ class Knowledge:
             )
         else:  # it holds under hypotheses that have now lapsed
             lasting = (fact for fact in frame.facts if not (fact.subject or fact.is_value))
-            self._frames[-1].facts += [
-                replace(fact, is_given=False, is_stale=frame.kind == "proof") for fact in lasting
-            ]
+            self._frames[-1].facts += [replace(fact, is_stale=fact.is_given or frame.kind == "proof") for fact in lasting]
 
     def begin_proof(self) -> None:
         """A proof in prose: what has been claimed since the heading may be just what it proves."""
@@ -128,5 +132,5 @@ class Knowledge:
         self._start = self.time
         if level < FRAME:
             lasting = (fact for fact in frame.facts if not (fact.subject or fact.is_value))
-            frame.facts = [replace(fact, is_given=False, is_stale=True) for fact in lasting]
+            frame.facts = [replace(fact, is_stale=True) for fact in lasting]
             frame.goals = []

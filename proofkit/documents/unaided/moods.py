@@ -9,6 +9,7 @@ from enum import Enum, auto
 class Mood(Enum):
     NONE = auto()
     GIVEN = auto()  # a definition or a hypothesis
+    SUPPOSED = auto()  # one case among several, unless it is a theorem's hypothesis
     CLAIMED = auto()
     DOUBTED = auto()  # still to be shown, or said to be false
 
@@ -28,12 +29,13 @@ _CUES = {
         "dann also folgt alors donc entonces luego thì suy_ra тогда",
         "则 得 因此 所以 于是 那么 从而 可知 由于 因为 よって",
     ),
+    Mood.SUPPOSED: _cues("if when whenever case falls wenn si lorsque se nếu khi если", "若 如果 当 ならば"),
     Mood.GIVEN: _cues(
         "let letting set setting put define[ds]? defining definition denote[ds]? denoting write writing where suppose "
-        "assume assuming choose choosing take taking pick fix given if for with consider "
+        "assume assuming choose choosing take taking pick fix given for with consider "
         "sei seien setze wobei für soit soient posons où pour sea sean donde para sia dove seja onde đặt gọi với "
         "giả_sử пусть где положим",
-        "令 设 记 定义 其中 取 若 如果 对于 给定 とおく とする",
+        "令 设 记 定义 其中 取 对于 给定 とおく とする",
     ),
 }
 _CUE = re.compile("|".join(f"(?P<{mood.name}>{cues})" for mood, cues in _CUES.items()), re.IGNORECASE)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, product
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 from proofkit.documents.unaided.knowledge import Fact
@@ -14,6 +14,7 @@ from proofkit.informal.rewriting import instance, rules_of, unfolded
 
 _MOST_RULES = 5
 _MOST_ROUNDS = 3
+_WIDTH = 3  # of the search for several equations that fit together
 _MOST_HYPOTHESES = 4
 _RECENT = 30  # relations that are considered as hypotheses
 
@@ -24,14 +25,24 @@ class Plan(NamedTuple):
     hypotheses: tuple[Fact, ...] = ()
 
 
-def atoms(tree: Expr, bound: frozenset[str] = frozenset()) -> set[Expr | str]:
+def atoms(tree: Expr) -> set[Expr | str]:
     """The unknowns of a formula. One that holds a bound variable is given by its key, since it stands for many."""
+    return set(_occurrences(tree, frozenset()))
+
+
+def _occurrences(tree: Expr, bound: frozenset[str]) -> Iterator[Expr | str]:
     if tree.kind == "symbol":
-        is_constant = tree.key in ("e", r"\pi") or (tree.text in bound and not tree.args)
-        return set() if is_constant else {tree.key if tree.letters & bound else tree}
+        if not (tree.key in ("e", r"\pi", "I") or (tree.text in bound and not tree.args)):
+            yield tree.key if tree.letters & bound or any(part.kind != "symbol" for part in _arguments(tree)) else tree
+        return
     inside = bound | tree.args[0].letters if tree.kind in ("bind", "mean", "variance") else bound
-    parts = tree.args[-1:] if tree.kind in ("mean", "variance") else tree.args
-    return {atom for part in parts for atom in atoms(part, inside)}
+    parts = tree.args[-1:] if tree.kind in ("mean", "variance", "bind", "derivative") else tree.args
+    for part in parts:
+        yield from _occurrences(part, inside)
+
+
+def _arguments(symbol: Expr) -> list[Expr]:
+    return [part for slot in symbol.args if slot.kind == "call" for part in slot.args]
 
 
 def ranges(trees: Sequence[Expr], facts: Sequence[Fact]) -> list[Fact]:
@@ -58,23 +69,45 @@ def rewritings(tree: Expr, facts: Sequence[Fact]) -> Iterator[Plan]:
     """Each equation alone, then all together, and then with those that apply to the result."""
     equations = [fact for fact in facts if fact.tree.kind == "relation" and fact.tree.text in ("=", ":=", "=:")]
     singles = list(islice(_applications(Plan(tree), equations), 2 * _MOST_RULES))
-    singles.sort(key=lambda plan: not plan.rewriting[0].is_given)
+    singles.sort(key=lambda plan: (len(loose_ends(plan.tree)), not plan.rewriting[0].is_sure))
     seen = {tree}
     several = [_exhausted(Plan(tree), [fact for fact in equations if fact.rule and keep(fact)]) for keep in _CHOICES]
-    further = (plan for single in singles[:3] for plan in islice(_applications(single, equations), 3))
-    for plan in (*singles, *(plan for rounds in several for plan in rounds), *further):
+    for plan in chain(singles, *several, _descent(singles[:_WIDTH], equations)):
         if plan.tree not in seen:
             seen.add(plan.tree)
             yield plan
 
 
-_CHOICES = (lambda fact: fact.is_given, lambda fact: not fact.is_stale, lambda fact: True)
+_CHOICES = (lambda fact: fact.is_sure, lambda fact: not fact.is_stale, lambda fact: True)
+
+
+def loose_ends(tree: Expr) -> set[Expr | str]:
+    """The unknowns that stand only once. An equation with one is no identity."""
+    sides = [_occurrences(side, frozenset()) for side in tree.args] if tree.kind == "relation" else []
+    return {atom for atom, count in Counter(chain(*sides)).items() if count == 1}
+
+
+def _descent(starts: Sequence[Plan], equations: Sequence[Fact]) -> Iterator[Plan]:
+    """Go on rewriting the plans that leave the fewest loose ends."""
+    for _ in range(_MOST_ROUNDS):
+        found = [plan for start in starts for plan in islice(_applications(start, equations), 2 * _MOST_RULES)]
+        found = list({plan.tree: plan for plan in reversed(found)}.values())[::-1]
+        found.sort(key=lambda plan: len(loose_ends(plan.tree)))
+        starts = found[:_WIDTH]
+        yield from found[: 2 * _WIDTH]
 
 
 def _applications(plan: Plan, equations: Sequence[Fact]) -> Iterator[Plan]:
     for fact in equations:
         if fact not in plan.rewriting and (rewritten := _applied(plan, fact)):
             yield rewritten
+
+
+def replayed(tree: Expr, equations: Sequence[Fact]) -> Plan:
+    plan = Plan(tree)
+    for equation in equations:
+        plan = _applied(plan, equation) or plan
+    return plan
 
 
 def _applied(plan: Plan, fact: Fact) -> Plan | None:
@@ -118,9 +151,7 @@ def assumings(plan: Plan, facts: Sequence[Fact]) -> Iterator[Plan]:
 
 def _rewritten(fact: Fact, plan: Plan) -> Fact:
     """The reader rewrites hypotheses too, so they are compared with the step as they will then be."""
-    own = Plan(fact.tree)
-    for equation in plan.rewriting:
-        own = _applied(own, equation) or own
+    own = replayed(fact.tree, plan.rewriting)
     return replace(fact, tree=own.tree) if own.rewriting else fact
 
 
