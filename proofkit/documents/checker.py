@@ -14,7 +14,7 @@ from proofkit.documents import chains
 from proofkit.documents.chains import Step
 from proofkit.documents.context import MAX_KNOWN, Context, Doubt, Given, symbols
 from proofkit.documents.events import Directive, Enter, Event, Formulas, Heading, Label, Leave, Problem, Source
-from proofkit.documents.rows import DEFINING, INFORMAL
+from proofkit.documents.displays.signs import DEFINING, INFORMAL
 from proofkit.documents.texts import expand, spell
 from proofkit.documents.unaided import Narrative
 from proofkit.errors import InternalError, ReadError
@@ -194,6 +194,8 @@ class Checker:
             return Result(Verdict.OPEN, "a definition"), None
         if step.relation in INFORMAL:
             return Result(Verdict.OPEN, f"`{step.relation}` makes no claim that can be checked"), None
+        if step.aside:
+            return Result(Verdict.OPEN, step.aside), None
         if not step.left:
             return Result(Verdict.OPEN, "its left side is not in this display"), None
         context = self._context

@@ -210,7 +210,8 @@ def _reach(p: Parser, tree: Expr, rest: list[Expr]) -> Expr:
     """Move terms from `rest` into the binders at the right end of the tree."""
     if tree.kind == "bind" and tree.text != "int":
         variable, domain, body = tree.args
-        if count := max((k for k, term in enumerate(rest, 1) if variable.text in term.letters), default=0):
+        reached = (k for k, term in enumerate(rest, 1) if variable.text in term.letters or tree.text.startswith("arg"))
+        if count := max(reached, default=0):
             p.guess(f"how far `{tree.text}` reaches")
             body = summed(p, [body, *rest[:count]])
             del rest[:count]

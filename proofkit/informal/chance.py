@@ -107,6 +107,7 @@ class Dependence:
     def _require_dependence(self, binder: Expr, bound: frozenset[str]) -> None:
         name, body = coordinate(binder), binder.args[-1]
         is_explicit = binder.kind == "derivative" and any(part == binder.args[0] for part in body.walk())
+        bound |= binder.args[1].letters if binder.kind == "bind" and binder.args[1].kind == "range" else frozenset()
         if not (is_explicit or self._varies(body, name)):
             for symbol in _outermost(body):
                 if symbol.text not in bound and symbol.key not in _CONSTANTS:

@@ -36,11 +36,11 @@ class Place:
 
 
 class Meaning:
-    """The terms of some formulas that are read together."""
+    """The terms of some formulas that are read together. Those that are only `related` may show what a symbol is."""
 
-    def __init__(self, trees: Sequence[Expr], habits: Habits, is_binary: bool = False) -> None:
+    def __init__(self, trees: Sequence[Expr], related: Sequence[Expr], habits: Habits, is_binary: bool) -> None:
         self.trees, self.top = trees, Place()
-        self.shapes = Shapes(trees, habits)
+        self.shapes = Shapes([*trees, *related], habits)
         self.dependence = Dependence(trees, habits)
         self.conventions: dict[Term, str] = {}  # what the notation takes for granted, each with words for it
         self._is_binary = is_binary
@@ -160,7 +160,9 @@ class Meaning:
         if kind == "bars" and args[0].kind == "symbol" and (args[0] in self._sets or r"\mathcal" in args[0].text):
             return self._size(args[0], at)
         if kind == "function" and tree.text == "tr":
-            return arrays.trace(arrays.as_shape(self.value(args[0], at), MATRIX))
+            square = self.value(args[0], at)
+            is_product = square.shape is NUMBER and any(map(self.shapes.of, args[0].args))  # such as u^T A v
+            return square.at() if is_product else arrays.trace(arrays.as_shape(square, MATRIX))
         return self._operation(tree, [self.number(arg, at) for arg in args])
 
     def _size(self, members: Expr, at: Place) -> Term:

@@ -19,7 +19,20 @@ if TYPE_CHECKING:
 _ORDERS = {r"\le": ("le", ""), "<": ("lt", ""), r"\ge": ("le", "reversed"), ">": ("lt", "reversed")}
 _EQUALS = ("=", ":=", "=:", r"\doteq")
 _CONNECTIVES = {r"\land": "and", r"\lor": "or", r"\implies": "implies", r"\iff": "eq", r"\cap": "and", r"\cup": "or"}
+_OPTIMIZERS = {"argmin": 1, "arginf": 1, "argmax": -1, "argsup": -1}
 _REALS = r"\mathbb{R}"
+
+
+def claim(m: Meaning, tree: Expr) -> Term:
+    """Two objectives have the same optimizers if they order the points alike, so that is what is claimed of them."""
+    sides = tree.args if tree.kind == "relation" and tree.text == "=" else ()
+    if not sides or not all(side.kind == "bind" and side.text in _OPTIMIZERS for side in sides):
+        return proposition(m, tree, m.top)
+    if sides[0].args[:2] != sides[1].args[:2]:
+        return proposition(m, tree, m.top)
+    (x, at_x), (y, at_y) = (binding.opened(m, sides[0], m.top) for _ in range(2))
+    ends = [[m.number(side.args[2], at) for at in (at_x, at_y)][:: _OPTIMIZERS[side.text]] for side in sides]
+    return bind("forall", x, None, bind("forall", y, None, eq(le(*ends[0]), le(*ends[1]))))
 
 
 def proposition(m: Meaning, tree: Expr, at: Place) -> Term:

@@ -39,12 +39,14 @@ def definition(tree: Expr) -> Rule | None:
         return None
     parts = [part for part in value.walk() if part.kind == "symbol"]
     again = [part for part in parts if part.key == name.key]
-    # A recurrence holds at the index at which it is written, and of an argument only if that stays the same.
-    kept = [slot for slot in name.args if slot.kind != "hidden" and all(slot in part.args for part in again)]
-    slots = [(slot.kind, item) for slot in kept for item in slot.args]
-    general = [item for kind, item in slots if _may_vary(kind, item) and item in parts]
-    is_distinct = len(set(general)) == len(general)
-    return Rule(name, tuple(general) if is_distinct else (), value)
+    # A recurrence is said of every index, but of an argument only if that stays the same.
+    calls = [slot for slot in name.args if slot.kind == "call" and all(slot in part.args for part in again)]
+    arguments = [item for slot in calls for item in slot.args if _may_vary(item) and item in parts]
+    indices = [
+        part for slot in name.args if slot.kind in ("sub", "sup") for part in slot.walk() if part.key in _INDICES
+    ]
+    general = [*arguments, *(index for index in dict.fromkeys(indices) if index.text in value.letters)]
+    return Rule(name, tuple(general) if len(set(general)) == len(general) else (), value)
 
 
 @lru_cache(maxsize=4096)
@@ -66,11 +68,10 @@ def instance(tree: Expr, values: Mapping[str, Expr]) -> Expr | None:
         return None
 
 
-def _may_vary(slot: str, item: Expr) -> bool:
+def _may_vary(argument: Expr) -> bool:
     """x* and x_0 are particular points."""
-    if slot != "call":
-        return item.key in _INDICES
-    return item.kind == "symbol" and "*" not in item.text and all(each.kind == "call" for each in item.args)
+    is_generic = all(slot.kind == "call" or all(index.key in _INDICES for index in slot.args) for slot in argument.args)
+    return argument.kind == "symbol" and "*" not in argument.text and is_generic
 
 
 def unfolded(tree: Expr, rule: Rule) -> Expr:
@@ -82,9 +83,9 @@ def unfolded(tree: Expr, rule: Rule) -> Expr:
         return tree
     if rule.needs.isdisjoint(tree.letters):
         return tree
-    if tree.kind in ("bind", "derivative", "mean", "variance") and tree != rule.pattern:
-        if not rule.held.isdisjoint(tree.args[0].letters):
-            return tree
+    is_binder = tree.kind in ("bind", "derivative", "mean", "variance")
+    if is_binder and tree != rule.pattern and not rule.held.isdisjoint(tree.args[0].letters):
+        return tree
     args = [unfolded(arg, rule) for arg in tree.args]
     changed = tree if all(new is old for new, old in zip(args, tree.args, strict=True)) else tree.having(*args)
     value = _instance(changed, rule)
@@ -92,25 +93,21 @@ def unfolded(tree: Expr, rule: Rule) -> Expr:
 
 
 def _instance(tree: Expr, rule: Rule) -> Expr | None:
-    if tree == rule.pattern:
-        return rule.value
-    if (
-        not rule.parameters
-        or tree.kind != "symbol"
-        or tree.key != rule.pattern.key
-        or len(tree.args) != len(rule.pattern.args)
-    ):
+    values: dict[Expr, Expr] = {}
+    if not _matches(rule.pattern, tree, rule.parameters, values):
         return None
-    values = {}
-    for slot, wanted in zip(tree.args, rule.pattern.args, strict=True):
-        for actual, formal in zip(slot.args, wanted.args, strict=False):
-            if actual != formal and formal not in rule.parameters:
-                return None
-            values[formal] = actual
     try:
         return _substituted(rule.value, values)
     except _CaptureError:
         return None
+
+
+def _matches(pattern: Expr, tree: Expr, parameters: tuple[Expr, ...], values: dict[Expr, Expr]) -> bool:
+    if pattern in parameters:
+        return values.setdefault(pattern, tree) == tree
+    if (pattern.kind, pattern.text, len(pattern.args)) != (tree.kind, tree.text, len(tree.args)):
+        return False
+    return all(_matches(*pair, parameters, values) for pair in zip(pattern.args, tree.args, strict=True))
 
 
 class _CaptureError(Exception):

@@ -27,8 +27,7 @@ class Notes(Scope):
     habits: Habits = field(default_factory=Habits)  # of the whole document
     prefers_products: bool = False  # these two give the other readings, which must fail too before an alarm
     is_binary: bool = False  # `\log` is to base 2
-    conventions: Mapping[Term, str] = field(default_factory=dict)  # after a reading, what it took for granted
-    constants: frozenset[str] = frozenset()  # and the letters under an expectation that it took not to be random
+    granted: tuple[str, ...] = ()  # after a reading, what it took for granted, as sentences
     written: Mapping[Term, str] = field(default_factory=dict, repr=False)
 
     def parse(self, text: str) -> Parsed:
@@ -50,8 +49,8 @@ class Notes(Scope):
             rule = next((rule for rule in rules if unfolded(trees[-1], rule) is not trees[-1]), None)
             trees = [unfolded(tree, rule) for tree in trees] if rule else trees
         try:
-            meaning = Meaning(trees, self.habits, self.is_binary)
-            claims = [propositions.proposition(meaning, tree, meaning.top) for tree in trees[len(assume) :]]
+            meaning = Meaning(trees, [*equations, *stated] if equations else [], self.habits, self.is_binary)
+            claims = [propositions.claim(meaning, tree) for tree in trees[len(assume) :]]
             bound = _bound_letters(trees[len(assume) :])
             premises = [_premise(meaning, tree, bound) for tree in trees[: len(assume)]]
         except TermError as error:
@@ -62,8 +61,10 @@ class Notes(Scope):
             meaning.grant(app("integer", DIMENSION))
             meaning.grant(le(ONE, DIMENSION))
         written = {term: spell(tree) for term, tree in zip((*premises, *claims), stated, strict=True)}
-        constants = frozenset(meaning.dependence.constants)
-        scope = replace(self, conventions=meaning.conventions, constants=constants, written=written)
+        granted = [words for words in meaning.conventions.values() if words]
+        if constants := ", ".join(f"${name}$" for name in sorted(meaning.dependence.constants)):
+            granted.append(f"What also stands outside an expectation is not random in it: {constants}.")
+        scope = replace(self, granted=tuple(dict.fromkeys(granted)), written=written)
         assumptions = tuple(Assumption(written[prop], () if prop == TRUE else (prop,)) for prop in premises)
         return Reading(scope, assumptions, (), tuple((claim,) for claim in claims), tuple(meaning.conventions), ())
 

@@ -11,11 +11,11 @@ from fractions import Fraction
 from itertools import islice
 
 from proofkit import models
-from proofkit.checking.claims import Premises
 from proofkit.checking.judge import judge
-from proofkit.documents.unaided.inquiry import DECIDED, Inquiry, Trial
-from proofkit.documents.unaided.plans import Plan, atoms
+from proofkit.documents.unaided.inquiry import DECIDED, Inquiry, Settled, Trial
+from proofkit.documents.unaided.plans import Plan, atoms, replayed
 from proofkit.informal import Expr, Notes, spell
+from proofkit.informal.tree import joined
 from proofkit.repairs import trials
 from proofkit.repairs.samples import Samples, measure
 from proofkit.results import Result, Verdict
@@ -31,21 +31,28 @@ _NORMAL_WORK = 300
 _SPECIAL = (r"@ \in \{0, 1\}", r"@ \in \{-1, 1\}", r"@ \in \mathbb{N}", "0 < @ < 1", "@ > 1", "@ < 0")
 
 
-def constant_gap(trial: Trial) -> Fraction | None:
-    """The number by which the sides of an equation are proved always to differ, if there is one and it is not 0."""
+def _has_constant_gap(trial: Trial) -> bool:
+    """Whether the sides of an equation are proved always to differ by one number, which is not 0."""
     goal, setting = trial.posed.goals[0], trial.posed.setting
-    entry = goal
-    while isinstance(entry, Bind) and entry.kind == "forall":
-        entry = open_body(entry, ONE)
+    entry = _first_entry(goal)
     if not (isinstance(entry, App) and entry.op == "eq" and entry.args[0].type == ONE.type):
-        return None
+        return False
     value = measure(sub(*entry.args))
     gaps = [gap for point in Samples(setting.hypotheses, goal, 6).points if not math.isnan(gap := value(point))]
     if not gaps or abs(gaps[0]) < 1e-6 or max(gaps) - min(gaps) > 1e-6:
-        return None
+        return False
     gap = Fraction(gaps[0]).limit_denominator(1000)
     found = judge(replace(setting, effort=0.6), _shifted(goal, gap))
-    return gap if found.result.verdict in DECIDED else None
+    return found.result.verdict in DECIDED
+
+
+def _first_entry(goal: Term) -> Term:
+    """Of a relation between arrays."""
+    while (
+        isinstance(goal, Bind) and goal.kind == "forall" and goal.domain is not None and goal.variable.type == ONE.type
+    ):
+        goal = open_body(goal, ONE)
+    return goal
 
 
 def _shifted(goal: Term, gap: Fraction) -> Term:
@@ -55,26 +62,39 @@ def _shifted(goal: Term, gap: Fraction) -> Term:
     return eq(left, app("add" if gap > 0 else "sub", right, Num(abs(gap))))
 
 
-def never_true(inquiry: Inquiry, may_redefine: bool) -> tuple[Result, Premises] | None:
+def never_true(inquiry: Inquiry, may_redefine: bool) -> Settled | None:
     """An equation that is off by a constant. `t = t + 1` is an assignment, and `x = 1` after `x = 0` a new case."""
     tree = inquiry.tree
-    if (
-        tree.text != "="
-        or not tree.letters
-        or (tree.args[0].is_letter and tree.args[0] in tree.args[1].walk() and may_redefine)
-    ):
+    if tree.text != "=" or not tree.letters or (may_redefine and tree.args[0] in tree.args[1].walk()):
         return None
-    has_value = not all(side.letters or side.size > 2 for side in tree.args)
+    is_open = may_redefine or not all(side.letters or side.size > 2 for side in tree.args)
+    sure = [] if is_open else [fact for fact in inquiry.facts if fact.is_sure]
+    reason = "its two sides always differ by the same number"
     for trial in inquiry.failures:
-        context = (*trial.plan.rewriting, *trial.plan.hypotheses)
-        if context and (may_redefine or has_value or not all(fact.is_given for fact in context)):
-            continue
-        if constant_gap(trial) is not None and _fails_otherwise(inquiry, trial):
-            return refutation(inquiry, trial, "its two sides always differ by the same number")
+        is_sure = all(fact in sure for fact in (*trial.plan.rewriting, *trial.plan.hypotheses))
+        if is_sure and _has_constant_gap(trial) and _fails_otherwise(inquiry, trial):
+            return refutation(inquiry, trial, reason)
+    for other in _without_a_numeral(tree):  # samples cannot show a gap where an assumption is hard to satisfy
+        nearby = Inquiry(inquiry.base, spell(other), other, sure)
+        found = nearby.settle()
+        trial = nearby.proof and inquiry.trial(
+            replayed(tree, nearby.proof.plan.rewriting)._replace(hypotheses=nearby.proof.plan.hypotheses),
+            nearby.proof.signs,
+        )
+        if found and trial and _fails_otherwise(inquiry, trial):
+            return refutation(inquiry, trial, reason)
     return None
 
 
-def false_identity(inquiry: Inquiry) -> tuple[Result, Premises] | None:
+def _without_a_numeral(tree: Expr) -> Iterator[Expr]:
+    for k, side in enumerate(tree.args):
+        for at, term in enumerate(side.args if side.kind == "add" else ()):
+            if term.kind == "number" and Fraction(term.text):
+                rest = joined("add", [*side.args[:at], *side.args[at + 1 :]])
+                yield tree.having(*tree.args[:k], rest, *tree.args[k + 1 :])
+
+
+def false_identity(inquiry: Inquiry) -> Settled | None:
     """An equation that only rearranges its unknowns, and does so wrongly."""
     tree = inquiry.tree
     trial = next((each for each in inquiry.failures if each.plan == Plan(tree)), None)
@@ -86,7 +106,7 @@ def false_identity(inquiry: Inquiry) -> tuple[Result, Premises] | None:
     return refutation(inquiry, trial, "both sides have the same unknowns, and they are not equal")
 
 
-def false_number(inquiry: Inquiry) -> tuple[Result, Premises] | None:
+def false_number(inquiry: Inquiry) -> Settled | None:
     """A step with no letters, which is not right even when its decimals are taken as rounded."""
     trial = next(iter(inquiry.failures), None)
     if trial is None or trial.posed.goals[0].free or not _fails_otherwise(inquiry, trial):
@@ -178,8 +198,8 @@ def _fails_otherwise(inquiry: Inquiry, trial: Trial) -> bool:
     return all(other is None or trials.is_broken(other) for other in others)
 
 
-def refutation(inquiry: Inquiry, trial: Trial, reason: str) -> tuple[Result, Premises] | None:
-    report = models.search(trial.posed.setting.hypotheses, trial.posed.goals[0], 1)
+def refutation(inquiry: Inquiry, trial: Trial, reason: str) -> Settled | None:
+    report = models.search(trial.posed.setting.hypotheses, _first_entry(trial.posed.goals[0]), 1)
     if report.counterexample is None:
         return None
     context = tuple(map(str, (*trial.plan.rewriting, *trial.facts)))

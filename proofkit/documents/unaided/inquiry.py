@@ -10,19 +10,19 @@ from itertools import chain, islice
 from proofkit.checking.claims import Posed, Premises
 from proofkit.checking.judge import Judgement, judge
 from proofkit.documents.unaided import plans
-from proofkit.documents.unaided.knowledge import Fact
+from proofkit.documents.unaided.knowledge import Fact, same_claim
 from proofkit.documents.unaided.plans import Plan
 from proofkit.informal import Expr, Notes, spell
 from proofkit.informal.grammar import ORDERS
 from proofkit.repairs import trials
-from proofkit.results import Result, Verdict
-from proofkit.terms import Term
+from proofkit.results import SIDE_CONDITION, Result, Verdict
 from proofkit.terms.build import conjuncts
 
 QUICK, THOROUGH = 0.1, 0.4  # the efforts of a first attempt, and of a second at a step that looks true
 _MOST_ATTEMPTS = 2  # with hypotheses, which the numeric checker often cannot tell from a proof
 _MOST_PLANS = 10
 _MOST_SIGNS = 12
+Settled = tuple[Result, Premises]
 DECIDED = (Verdict.PROVED, Verdict.CONDITIONAL)
 
 
@@ -50,6 +50,7 @@ class Inquiry:
     def __init__(self, base: Premises, text: str, tree: Expr, facts: Sequence[Fact]) -> None:
         self.base, self.text, self.tree, self.facts = base, text, tree, facts
         self.failures: list[Trial] = []  # with a counterexample, though every sign is as one would expect
+        self.proof: Trial | None = None
         self.survivors: list[tuple[Trial, Result]] = []  # with neither that nor a proof
 
     def trial(self, plan: Plan, signs: Sequence[str] = ()) -> Trial | None:
@@ -60,10 +61,10 @@ class Inquiry:
         posed = trials.posed(premises, self.text)
         return posed and Trial(plan, facts, tuple(signs), premises, posed)
 
-    def settle(self, with_context: bool = True) -> tuple[Result, Premises] | None:
+    def settle(self, with_context: bool = True) -> Settled | None:
         """A proof, if there is one. What else is seen is left in `failures` and `survivors`."""
         alone = Plan(self.tree)
-        if found := self._attempt(alone):
+        if found := self.attempt(alone):
             return found
         for trial, result in self.survivors[:1]:
             deeper = replace(trial, premises=replace(trial.premises, effort=THOROUGH))
@@ -75,25 +76,31 @@ class Inquiry:
         # Rewriting cannot leave an unknown that nothing cancels, unless it only has to have the right sign.
         most = 0 if self.tree.text == "=" else max(1, len(plans.loose_ends(self.tree)) - 1)
         hopeful = [plan for plan in rewritten if len(plans.loose_ends(plan.tree)) <= most]
-        bases = [alone, *islice((plan for plan in rewritten if all(fact.rule for fact in plan.rewriting)), 3)]
-        for batch in (hopeful, chain.from_iterable(plans.assumings(plan, self.facts) for plan in bases)):
+        bases = [
+            alone,
+            *islice((plan for plan in rewritten if all(f.rule and not f.is_value for f in plan.rewriting)), 3),
+        ]
+        assuming = chain.from_iterable(plans.assumings(plan, self.facts) for plan in bases)
+        # A special value can make an inequality trivial, so the general reasons for one are sought first.
+        special = [plan for plan in hopeful if self.tree.text != "=" and any(f.is_value for f in plan.rewriting)]
+        for batch in ([plan for plan in hopeful if plan not in special], assuming, special):
             limit = len(self.survivors) + _MOST_ATTEMPTS
             for plan in islice(batch, _MOST_PLANS):
-                if len(self.survivors) < limit and (found := self._attempt(plan)):
+                if len(self.survivors) < limit and (found := self.attempt(plan)):
                     return self._without_detours(plan) or found
         return None
 
-    def _without_detours(self, plan: Plan) -> tuple[Result, Premises] | None:
+    def _without_detours(self, plan: Plan) -> Settled | None:
         """A proof with fewer equations, if one of them did nothing for it."""
         for fact in plan.rewriting if len(plan.rewriting) + len(plan.hypotheses) > 1 else ():
             fewer = plans.replayed(self.tree, [each for each in plan.rewriting if each is not fact])
             fewer = fewer._replace(hypotheses=plan.hypotheses)
             is_hopeful = plan.hypotheses or len(plans.loose_ends(fewer.tree)) <= len(plans.loose_ends(plan.tree))
-            if is_hopeful and (fewer.rewriting or fewer.hypotheses) and (found := self._attempt(fewer)):
+            if is_hopeful and (fewer.rewriting or fewer.hypotheses) and (found := self.attempt(fewer)):
                 return self._without_detours(fewer) or found
         return None
 
-    def _attempt(self, plan: Plan) -> tuple[Result, Premises] | None:
+    def attempt(self, plan: Plan) -> Settled | None:
         if any(fact.is_stale for fact in plan.rewriting) and self.tree.text != "=":
             return None  # an inequality can be true of an old example by chance
         if any(same_claim(fact.tree, self.tree) and not fact.general for fact in plan.hypotheses):
@@ -121,10 +128,11 @@ class Inquiry:
                 trial = fewer
         return trial
 
-    def _prove(self, trial: Trial) -> tuple[Result, Premises] | None:
+    def _prove(self, trial: Trial) -> Settled | None:
         posed = trial.posed
         found = judge(replace(posed.setting, effort=trial.premises.effort), posed.goals[0], trial.premises.hints)
         if found.result.verdict in DECIDED and found.result.models:
+            self.proof = trial
             return self._explained(trial, found), trial.premises
         if found.result.verdict is Verdict.REFUTED:
             self.failures += [trial] if found.result.counterexample and not trial.signs else []
@@ -136,58 +144,40 @@ class Inquiry:
         """With what the proof used of the context, of the signs and of the conventions."""
         reading, result = trial.posed.reading, found.result
         hyps = found.fact.hyps if found.fact else frozenset()
-
-        def is_used(props: Sequence[Term]) -> bool:
-            return any(part in hyps for prop in props for part in conjuncts(prop))
-
-        used = [is_used(assumption.props) for assumption in reading.assumptions]
-        needed = [
-            each or (bool(a.props) and self._defines(trial, k))
-            for k, (each, a) in enumerate(zip(used, reading.assumptions, strict=True))
-        ]
-        facts = [*trial.plan.rewriting, *(fact for fact, each in zip(trial.facts, needed, strict=False) if each)]
-        signs = trial.signs
-        claims = [fact.general or fact.text for fact in facts if not fact.is_sure]
-        conditions = tuple(dict.fromkeys([*claims, *signs, *result.conditions]))
-        scope = reading.scope
-        words = [each for prop, each in scope.conventions.items() if each] if isinstance(scope, Notes) else []
-        if isinstance(scope, Notes) and scope.constants:
-            words.append(f"These are taken not to be random: {', '.join(f'${c}$' for c in sorted(scope.constants))}.")
-        reason = result.reason
-        is_question = bool(signs) and self.tree.text in ORDERS and not claims and self._needs_signs(trial)
-        if claims:
-            reason = f"it follows from {' and '.join(dict.fromkeys(f.place for f in facts if not f.is_sure))}"
-        elif signs:
-            reason = "it needs a side condition" if is_question else "it holds wherever it is defined"
+        facts = list(trial.plan.rewriting)
+        for k, (fact, assumption) in enumerate(zip(trial.facts, reading.assumptions, strict=False)):
+            parts = [part for prop in assumption.props for part in conjuncts(prop)]
+            if parts and (not hyps.isdisjoint(parts) or self._defines(trial, k)):
+                facts.append(fact)
+        doubtful = [fact for fact in facts if not fact.is_sure]
+        conditions = tuple(dict.fromkeys([*(f.general or f.text for f in doubtful), *trial.signs, *result.conditions]))
+        if doubtful and all(fact.place for fact in doubtful):
+            reason = f"it follows from {' and '.join(dict.fromkeys(fact.place for fact in doubtful))}"
+        elif doubtful:
+            reason = "it holds under an assumption that was not found in the text"
+        elif trial.signs:
+            reason = SIDE_CONDITION if self._needs_signs(trial) else "it holds wherever it is defined"
+        else:
+            reason = result.reason
+        granted = reading.scope.granted if isinstance(reading.scope, Notes) else ()
         return replace(
             result,
             verdict=Verdict.CONDITIONAL if conditions else Verdict.PROVED,
             reason=reason,
             conditions=conditions,
-            context=tuple(dict.fromkeys(map(str, facts))),
-            regularity=tuple(dict.fromkeys([*result.regularity, *words])),
+            context=tuple(dict.fromkeys(str(fact) for fact in facts if fact.place)),
+            regularity=tuple(dict.fromkeys([*result.regularity, *granted])),
         )
 
     def _defines(self, trial: Trial, position: int) -> bool:
         """Whether an assumption that the proof does not cite is still needed for the step to have a value."""
-        if position >= len(trial.facts):
-            return False
         assume = trial.premises.assume
         without = trials.posed(replace(trial.premises, assume=assume[:position] + assume[position + 1 :]), self.text)
         return without is None or trials.may_be_undefined(without) > trial.is_partial
 
     def _needs_signs(self, trial: Trial) -> bool:
-        bare = self.trial(trial.plan)
+        bare = self.trial(trial.plan) if self.tree.text in ORDERS else None
         return bare is not None and bare.is_broken
-
-
-def same_claim(first: Expr, second: Expr) -> bool:
-    """Whether two relations are one, perhaps written the other way round."""
-    if first.kind != "relation" or second.kind != "relation":
-        return first == second
-    signs = [{":=": "=", "=:": "="}.get(tree.text, tree.text) for tree in (first, second)]
-    mirrored = {"<": ">", ">": "<", r"\le": r"\ge", r"\ge": r"\le"}.get(signs[1], signs[1])
-    return (signs[0], first.args) in ((signs[1], second.args), (mirrored, second.args[::-1]))
 
 
 def _signs(trees: Sequence[Expr]) -> Iterator[str]:
@@ -203,9 +193,11 @@ def _signs(trees: Sequence[Expr]) -> Iterator[str]:
 
 def _signed(tree: Expr, matters: bool, bound: frozenset[str]) -> Iterator[Expr]:
     if tree.kind == "symbol":
-        if matters and not (tree.is_opaque or tree.key in ("e", *bound)):
+        if matters and not (tree.is_opaque or tree.key in ("e", r"\infty", *bound)):
             yield tree
         return
+    if tree.kind == "power" and tree.args[0].kind == "add" and tree.args[1].letters and tree.args[0].letters:
+        yield tree.args[0]
     if tree.kind in ("norm", "inner", "transpose", "over", "law", "given", "range", "in", "where"):
         return
     bound |= tree.args[0].letters if tree.kind == "bind" else frozenset()

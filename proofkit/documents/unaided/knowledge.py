@@ -20,7 +20,7 @@ _MOST_FACTS = 150
 class Fact:
     text: str
     tree: Expr
-    place: str  # such as "line 12"
+    place: str  # such as "line 12"; empty for a guess at what the author left unsaid
     is_given: bool  # a definition, a hypothesis or a proved step. What rests on anything else is only conditional.
     time: int = 0  # how many displays came before it
     labels: tuple[str, ...] = ()
@@ -59,6 +59,15 @@ class Fact:
 
     def __str__(self) -> str:
         return f"{self.place}: ${self.general or self.text}$"
+
+
+def same_claim(first: Expr, second: Expr) -> bool:
+    """Whether two relations are one, perhaps written the other way round."""
+    if first.kind != "relation" or second.kind != "relation":
+        return first == second
+    signs = [{":=": "=", "=:": "="}.get(tree.text, tree.text) for tree in (first, second)]
+    mirrored = {"<": ">", ">": "<", r"\le": r"\ge", r"\ge": r"\le"}.get(signs[1], signs[1])
+    return (signs[0], first.args) in ((signs[1], second.args), (mirrored, second.args[::-1]))
 
 
 @dataclass
@@ -119,7 +128,9 @@ class Knowledge:
             )
         else:  # it holds under hypotheses that have now lapsed
             lasting = (fact for fact in frame.facts if not (fact.subject or fact.is_value))
-            self._frames[-1].facts += [replace(fact, is_stale=fact.is_given or frame.kind == "proof") for fact in lasting]
+            self._frames[-1].facts += [
+                replace(fact, is_stale=fact.is_given or frame.kind == "proof") for fact in lasting
+            ]
 
     def begin_proof(self) -> None:
         """A proof in prose: what has been claimed since the heading may be just what it proves."""
@@ -130,6 +141,8 @@ class Knowledge:
     def heading(self, level: int) -> None:
         frame = self._frames[0]
         self._start = self.time
+        for inner in self._frames[1:] if level < FRAME else ():
+            inner.facts = [fact for fact in inner.facts if not (fact.is_value and fact.life < math.inf)]
         if level < FRAME:
             lasting = (fact for fact in frame.facts if not (fact.subject or fact.is_value))
             frame.facts = [replace(fact, is_stale=True) for fact in lasting]

@@ -40,6 +40,11 @@ _CUES = {
 }
 _CUE = re.compile("|".join(f"(?P<{mood.name}>{cues})" for mood, cues in _CUES.items()), re.IGNORECASE)
 _STOP = re.compile(r"(?<!\.[a-z])[.?!](?:\s|$)|[。？！；]")
+_REMARK = re.compile(
+    r"\W*(where|with|for|here|since|because|using|as|wobei|mit|où|avec|donde|con|dove|onde|với|trong đó|где)\b"
+    r"|\W*(其中|这里|此处|ここで)",
+    re.IGNORECASE,
+)
 _PROOF = re.compile(
     r"\W*(proof|beweis|preuve|démonstration|demostración|chứng minh|доказательство|证明|証明)(\W|$)", re.I
 )
@@ -61,8 +66,11 @@ def is_range_cue(prose: str) -> bool:
     return bool(re.search(r"\b(for|with|all|any|every|some|when|whenever)\W*$|(对于|任意|任意的|当)\W*$", prose, re.I))
 
 
-def ends_sentence(prose: str) -> bool:
-    return bool(_STOP.search(prose))
+def explains(prose: str, has_begun: bool) -> bool:
+    """Whether the prose after a display is, or goes on with, a remark such as "where … and …"."""
+    if _STOP.search(prose.lstrip(" .。")):
+        return False
+    return has_begun or bool(_REMARK.match(prose))
 
 
 def opens_proof(prose: str) -> bool:

@@ -1,7 +1,8 @@
-"""Following a document: what its prose and displays say, and the verdict on each step in the light of that."""
+"""Following a document: what its prose and its displays say, and with what force."""
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -13,30 +14,32 @@ from proofkit.documents import chains
 from proofkit.documents.chains import Step
 from proofkit.documents.events import Enter, Event, Formulas, Heading, Inline, Leave, Paragraph, Source
 from proofkit.documents.texts import expand, spell
-from proofkit.documents.unaided import alarms, moods
-from proofkit.documents.unaided.inquiry import Inquiry, same_claim
-from proofkit.documents.unaided.knowledge import Fact, Knowledge
+from proofkit.documents.unaided import moods
+from proofkit.documents.unaided.knowledge import Fact, Knowledge, same_claim
 from proofkit.documents.unaided.moods import Mood
+from proofkit.documents.unaided.verdicts import Situation, verdict
 from proofkit.errors import ReadError
 from proofkit.informal import Expr, Habits, Notes
 from proofkit.informal import spell as spell_tree
-from proofkit.informal.grammar import ORDERS
-from proofkit.informal.propositions import is_explicit
 from proofkit.informal.tree import node
-from proofkit.repairs import side_conditions
 from proofkit.results import Result, Verdict
 
-_WORDS = re.compile(r"\\(?:text[a-z]*|mbox)\s*\{[^{}]*\}|\\forall|\\q?quad")
+# For how many displays a fact is kept in mind. Definitions, hypotheses and theorems are kept for good.
+_CASE, _REMARK, _CLAIM = 1, 4, 12
+_INLINE = re.compile(r"\$([^$]+)\$|\\\((.+?)\\\)")
 
 
 class Narrative:
     def __init__(self, events: Sequence[Event], assumed: Sequence[str] = ()) -> None:
-        self._notes = Notes(habits=Habits.of(_trees(events)))
+        trees = list(_trees(events))
+        self._notes = Notes(habits=Habits.of(trees))
+        # A relation that the document takes the probability of, or makes a case of, is no fact where the prose names it.
+        self._events = {part.args[0] for tree in trees for part in tree.walk() if part.kind in ("indicator", "cases")}
         self._knowledge = Knowledge()
         self._standing = [fact for text in assumed for fact in self._facts(text, "proofkit.toml", True)]
         self._mood = Mood.NONE
         self._seen: set[str] = set()  # the keys of the symbols that have stood in a relation
-        self._declared: set[str] = set()  # the letters whose range this paragraph has given
+        self._declared: set[str] = set()  # the letters whose range the prose has given since the last display
         self._later: list[Fact] = []  # what the sentence of the present display goes on to say
         self._chain: Expr | None = None  # what the present chain has shown so far, from its first side to its last
         self._is_sound = True  # whether all of that is given or proved
@@ -51,7 +54,7 @@ class Narrative:
             self._declared |= {name for fact in facts if fact.subject for name in fact.subject.letters}
             self._note(facts)
         elif isinstance(event, Paragraph | Heading | Enter | Leave):
-            self._mood = Mood.NONE
+            self._mood = self._mood if isinstance(event, Paragraph) and self._mood is Mood.DOUBTED else Mood.NONE
             if isinstance(event, Heading):
                 self._knowledge.heading(event.level)
             elif isinstance(event, Enter):
@@ -63,7 +66,8 @@ class Narrative:
     def _listen(self, prose: str) -> None:
         if moods.opens_proof(prose) and self._knowledge.setting != "proof":
             self._knowledge.begin_proof()
-        self._mood = moods.mood_after(prose, self._mood)
+        mood = moods.mood_after(prose, self._mood)
+        self._mood = Mood.GIVEN if mood is Mood.SUPPOSED and self._knowledge.setting == "statement" else mood
 
     def _note(self, facts: Sequence[Fact]) -> None:
         if self._mood is Mood.DOUBTED:
@@ -76,22 +80,33 @@ class Narrative:
             text = spell(expand(event.tokens, event.macros))
         except ReadError:
             return []
-        facts = self._facts(text, self._place(event.source, event.start), False)
-        is_range = mood in (Mood.GIVEN, Mood.NONE) or moods.is_range_cue(event.before)
-        return [replace(fact, is_given=is_range if fact.subject else self._is_given(fact, mood)) for fact in facts]
+        is_here = self._source.name in ("", event.source.name)
+        place = ("line " if is_here else f"{event.source.name}:") + str(event.source.line(event.start))
+        facts = [fact for fact in self._facts(text, place, False) if fact.tree not in self._events]
+        is_range = mood not in (Mood.CLAIMED, Mood.DOUBTED) or moods.is_range_cue(event.before)
+        return [
+            self._weighed(fact, is_range if fact.subject else self._is_given(fact, mood), mood, _REMARK)
+            for fact in facts
+        ]
 
     def _is_given(self, fact: Fact, mood: Mood) -> bool:
         """A symbol's first equation defines it, in any language."""
-        if fact.tree.text in (":=", "=:"):
+        is_granted = mood in (Mood.GIVEN, Mood.SUPPOSED)
+        if is_granted or fact.tree.text in (":=", "=:"):
             return True
-        is_stated = self._knowledge.setting == "statement" and mood is not Mood.GIVEN
-        if fact.rule is None or mood is Mood.DOUBTED or is_stated:
-            return mood is Mood.GIVEN
-        return mood is Mood.GIVEN or self._knowledge.setting == "definition" or fact.rule.pattern.key not in self._seen
+        if fact.rule is None or mood is Mood.DOUBTED or self._knowledge.setting == "statement":
+            return False
+        return self._knowledge.setting == "definition" or fact.rule.pattern.key not in self._seen
 
-    def _place(self, source: Source, offset: int) -> str:
-        is_here = source.name == self._source.name or not self._source.name
-        return f"line {source.line(offset)}" if is_here else f"{source.name}:{source.line(offset)}"
+    def _weighed(self, fact: Fact, is_given: bool, mood: Mood, life: float) -> Fact:
+        if self._knowledge.setting in ("statement", "definition"):
+            life = math.inf
+        elif mood is Mood.SUPPOSED or fact.is_value:
+            life = _CASE if mood is Mood.SUPPOSED and not fact.subject else _REMARK
+            is_given &= mood in (Mood.GIVEN, Mood.SUPPOSED) or fact.tree.text in (":=", "=:")
+        elif is_given or fact.subject:
+            life = math.inf
+        return replace(fact, is_given=is_given, life=life)
 
     def _facts(self, text: str, place: str, is_given: bool) -> list[Fact]:
         try:
@@ -99,9 +114,7 @@ class Narrative:
         except ReadError:
             return []
         tree = parsed.tree
-        links = tree.args if tree.kind == "logic" and tree.text == r"\land" else (tree,)
-        links = tuple(each for link in links for each in (link.args if link.text == r"\land" else (link,)))
-        usable = [link for link in links if link.is_proposition and not parsed.vague]
+        usable = [link for link in _links(tree) if link.is_proposition and not parsed.vague]
         return [Fact(text if link is tree else spell_tree(link), link, place, is_given) for link in usable]
 
     def _is_last(self, step: Step) -> bool:
@@ -114,15 +127,12 @@ class Narrative:
         self._knowledge.time += 1
         self._later, mood = [], Mood.NONE
         for event in following:
-            if isinstance(event, Paragraph) and not self._later and mood is Mood.NONE:
+            if isinstance(event, Paragraph) and not self._later:
                 continue
-            if not isinstance(event, Inline) or moods.ends_sentence(event.before.lstrip(" .")):
+            if not isinstance(event, Inline) or not moods.explains(event.before, bool(self._later)):
                 break
             mood = moods.mood_after(event.before, mood)
-            is_remark = mood is Mood.GIVEN and not re.search(r"\b(let|if|set|suppose|now)", event.before, re.I)
-            if not is_remark and not self._later:
-                break
-            self._later += [fact for fact in self._inline(event, mood) if fact.is_given]
+            self._later += self._inline(event, mood)
 
     def close(self) -> None:
         self._mood = Mood.NONE
@@ -135,97 +145,58 @@ class Narrative:
             base.pose(text)
         except ReadError as error:
             return Result(Verdict.UNREAD, str(error), statement=text), None
-        tree = parsed.tree
-        given = [fact for each in stated for fact in self._facts(each, "a directive", True)]
-        given += self._facts(_WORDS.sub(" ", step.proviso).strip(" ,()"), place, True)
-        result, premises = self._verdict(step, text, tree, parsed.vague, parsed.guesses, base, given)
-        return replace(result, statement=spell_tree(tree)), premises
-
-    def _verdict(
-        self,
-        step: Step,
-        text: str,
-        tree: Expr,
-        vague: Sequence[str],
-        guesses: Sequence[str],
-        base: Premises,
-        given: list[Fact],
-    ) -> tuple[Result, Premises | None]:
-        if vague:
-            return Result(Verdict.OPEN, f"with `{vague[0]}` it makes no claim that can be checked"), None
-        if (tree.kind == "relation" and tree.text == r"\in" and tree.args[1].text.startswith(r"\mathbb")) or (
-            tree.text == r"\in" and is_explicit(tree.args[1]) and tree.args[1].kind == "power"
-        ):
-            return Result(Verdict.OPEN, "a declaration"), None
-        own = Fact(text, tree, "", False)
-        is_first = step.index == 0
-        if is_first and own.rule and self._mood is Mood.GIVEN and self._is_last(step):
-            return Result(Verdict.OPEN, "a definition"), None
-        earlier = [fact for fact in (*given, *self._later) if not same_claim(fact.tree, tree)]
-        facts = [*earlier, *self._knowledge, *self._standing]
-        facts.sort(key=lambda fact: not set(fact.labels) & set(step.cites))
-        if is_first and self._is_last(step):
-            facts = [fact for fact in facts if not same_claim(fact.tree, tree) or fact.rule]
-        inquiry = Inquiry(base, text, tree, facts)
-        if found := inquiry.settle():
-            return found
-        may_redefine = is_first and (self._mood is Mood.GIVEN or self._is_last(step)) and own.rule is not None
-        is_plain = not (guesses or step.proviso or step.cites or self._mood is Mood.DOUBTED)
-        is_derived = not is_first or (tree.letters <= self._declared and self._mood is not Mood.DOUBTED)
-        found = alarms.never_true(inquiry, may_redefine) or (alarms.false_number(inquiry) if not guesses else None)
-        if not found and is_plain and is_derived and not inquiry.survivors:
-            found = alarms.false_identity(inquiry)
-        return found or self._undecided(inquiry, step, own, facts)
-
-    def _undecided(
-        self, inquiry: Inquiry, step: Step, own: Fact, facts: Sequence[Fact]
-    ) -> tuple[Result, Premises | None]:
-        tree = own.tree
-        for trial, result in inquiry.survivors:
-            if result.verdict is Verdict.TESTED and result.models and not trial.plan.hypotheses:
-                context = tuple(map(str, (*trial.plan.rewriting, *trial.facts)))
-                return replace(result, context=context, conditions=trial.signs), trial.premises
-        if tree.text in ORDERS and alarms.only_rearranges(tree) and inquiry.failures:
-            premises = replace(
-                inquiry.failures[0].premises, assume=tuple(f.text for f in inquiry.failures[0].facts), let=()
-            )
-            if conditions := side_conditions(premises, inquiry.text):
-                return Result(Verdict.CONDITIONAL, "it needs a side condition", conditions=tuple(conditions)), premises
-        if again := next((fact for fact in self._knowledge if same_claim(fact.tree, tree)), None):
-            return Result(Verdict.OPEN, f"it repeats {again.place}"), None
-        if own.rule and step.index == 0:
-            return Result(
-                Verdict.OPEN, "a definition" if self._is_given(own, self._mood) else "a definition or a statement"
-            ), None
-        if step.index == 0 and self._is_last(step):
-            return Result(Verdict.OPEN, "a statement, which does not follow from the context that was found"), None
-        return Result(Verdict.OPEN, "it does not hold by itself, and may rest on something that is not stated"), None
+        remarks = [found[1] or found[2] for found in _INLINE.finditer(step.reason)]
+        near = [
+            *(fact for each in stated for fact in self._facts(each, "a directive", True)),
+            *(fact for each in step.conditions for fact in self._facts(each, place, True)),
+            *(fact for each in remarks for fact in self._facts(each, place, False)),
+            *self._later,
+        ]
+        facts = [
+            *(fact for fact in near if not same_claim(fact.tree, parsed.tree)),
+            *self._knowledge.recalled(step.cites),
+        ]
+        facts.sort(key=lambda fact: set(fact.labels).isdisjoint(step.cites))
+        own = Fact(text, parsed.tree, place, False)
+        own = replace(own, is_given=step.index == 0 and self._is_given(own, self._mood))
+        is_declared = parsed.tree.letters <= self._declared
+        situation = Situation(step, own, parsed, self._mood, self._is_last(step), is_declared)
+        result, premises = verdict(situation, base, [*facts, *self._standing])
+        return replace(result, statement=spell_tree(parsed.tree)), premises
 
     def record(self, step: Step, text: str, place: str, result: Result) -> None:
         """Take in a step that has been judged. One that is refuted is never used, nor is the chain through it."""
-        facts = self._facts(text, place, False) if result.verdict is not Verdict.REFUTED else []
+        facts = self._facts(text, place, False) if result.verdict is not Verdict.REFUTED and not step.aside else []
         link = facts[0].tree if len(facts) == 1 and facts[0].tree.kind == "relation" else None
         is_stated = self._knowledge.setting == "statement" and self._mood is not Mood.GIVEN
         is_proved = result.verdict is Verdict.PROVED and not is_stated
-        mood = self._mood if step.index == 0 or (link and link.text in ORDERS) else Mood.CLAIMED
-        is_given = is_proved or any(
-            self._is_given(fact, mood) for fact in facts if step.index == 0 or step.relation != "="
-        )
-        is_given &= is_proved or not step.proviso or bool(facts and facts[0].rule)
+        is_opening = step.index == 0 and (self._is_last(step) or any(fact.rule for fact in facts))
+        is_granted = any(self._is_given(fact, self._mood if is_opening else Mood.DOUBTED) for fact in facts)
+        is_given = is_proved or (is_granted and (not step.proviso or any(fact.rule for fact in facts)))
         self._is_sound = is_given and (step.index == 0 or self._is_sound)
         self._chain = link if step.index == 0 else _joined(self._chain, link)
-        facts = [] if is_proved and not result.context and not (facts and facts[0].rule) else facts
-        facts = [replace(fact, is_given=is_given, labels=step.labels) for fact in facts]
+        is_evident = is_proved and not result.context and not any(fact.rule for fact in facts)
+        facts = [] if is_evident else [self._weighed(fact, is_given, self._mood, _CLAIM) for fact in facts]
+        facts = [replace(fact, life=min(fact.life, _CLAIM)) if is_proved else fact for fact in facts]
         if self._chain and step.index and self._is_last(step):
-            facts.append(Fact(spell_tree(self._chain), self._chain, place, self._is_sound, labels=step.labels))
-        self._note(facts)
+            whole = Fact(spell_tree(self._chain), self._chain, place, False)
+            facts.append(self._weighed(whole, self._is_sound, self._mood, 2 * _CLAIM))
+        self._note([replace(fact, labels=step.labels) for fact in facts])
+
+
+def _links(tree: Expr) -> Iterator[Expr]:
+    if tree.kind == "logic" and tree.text == r"\land":
+        for part in tree.args:
+            yield from _links(part)
+    else:
+        yield tree
 
 
 def _joined(first: Expr | None, second: Expr | None) -> Expr | None:
     """`a \\le c` from `a \\le b` and `b = c`."""
     if first is None or second is None:
         return None
-    signs = {{":=": "=", "=:": "="}.get(link.text, link.text) for link in (first, second)} - {"="}
+    signs = {link.text for link in (first, second)} - {"=", ":=", "=:"}
     for family in (("<", r"\le"), (">", r"\ge")):
         if signs <= set(family):
             return node("relation", first.args[0], second.args[1], text=next((s for s in family if s in signs), "="))
@@ -235,13 +206,12 @@ def _joined(first: Expr | None, second: Expr | None) -> Expr | None:
 def _trees(events: Sequence[Event]) -> Iterator[Expr]:
     plain = Notes()
     for event in events:
-        if isinstance(event, Inline | Formulas):
+        texts: list[str] = []
+        with suppress(ReadError):
+            if isinstance(event, Inline):
+                texts = [spell(expand(event.tokens, event.macros))]
+            elif isinstance(event, Formulas):
+                texts = [step.text for step in chains.steps(expand(event.tokens, event.macros), event.environment)]
+        for text in texts:
             with suppress(ReadError):
-                tokens = expand(event.tokens, event.macros)
-                is_inline = isinstance(event, Inline)
-                texts = (
-                    [spell(tokens)] if is_inline else [step.text for step in chains.steps(tokens, event.environment)]
-                )
-                for text in texts:
-                    with suppress(ReadError):
-                        yield plain.parse(text).tree
+                yield plain.parse(text).tree

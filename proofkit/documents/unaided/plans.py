@@ -16,6 +16,7 @@ _MOST_RULES = 5
 _MOST_ROUNDS = 3
 _WIDTH = 3  # of the search for several equations that fit together
 _MOST_HYPOTHESES = 4
+_MOST_INSTANCES = 16
 _RECENT = 30  # relations that are considered as hypotheses
 
 
@@ -171,19 +172,22 @@ def _fitting(pool: Sequence[Fact], own: set[Expr | str]) -> list[Fact]:
 
 
 def _instances(fact: Fact, tree: Expr, own: set[Expr | str]) -> Iterator[Fact]:
-    """The fact at other points: the letters that its functions are applied to become the step's arguments."""
-    calls = [part for part in fact.tree.walk() if part.is_called]
-    letters = sorted(
-        {a.text for part in calls for slot in part.args if slot.kind == "call" for a in slot.args if a.is_letter}
-    )
-    keys = {part.key for part in calls}
-    slots = (slot for part in tree.walk() if part.key in keys for slot in part.args if slot.kind == "call")
-    points = list(dict.fromkeys(point for slot in slots for point in slot.args))
-    if not 0 < len(letters) <= 2 or not 0 < len(points) <= 4:
-        return
-    for chosen in product(points, repeat=len(letters)):
-        other = (
-            instance(fact.tree, dict(zip(letters, chosen, strict=True))) if len(set(chosen)) == len(chosen) else None
-        )
+    """The fact at other points: the letters that it has as arguments or indices become those of the step."""
+    options: dict[str, dict[Expr, None]] = {}
+    symbols = [part for part in tree.walk() if part.kind == "symbol" and part.args]
+    for general in (part for part in fact.tree.walk() if part.kind == "symbol" and part.args):
+        for particular in (part for part in symbols if part.key == general.key):
+            for formal, actual in zip(_items(general), _items(particular), strict=False):
+                is_shifted = formal.kind == actual.kind == "add" and formal.args[1:] == actual.args[1:]
+                formal, actual = (formal.args[0], actual.args[0]) if is_shifted else (formal, actual)
+                if formal.is_letter and formal.text in fact.tree.letters and "*" not in formal.text:
+                    options.setdefault(formal.text, {})[actual] = None
+    for chosen in islice(product(*options.values()), _MOST_INSTANCES) if options else ():
+        is_distinct = len(set(chosen)) == len(chosen)
+        other = instance(fact.tree, dict(zip(options, chosen, strict=True))) if is_distinct else None
         if other and other != fact.tree and atoms(other) <= own:
             yield replace(_instance(fact, other), is_given=False)
+
+
+def _items(symbol: Expr) -> list[Expr]:
+    return [item for slot in symbol.args if slot.kind != "hidden" for item in slot.args]

@@ -1,0 +1,88 @@
+"""The verdict on a step that no directive governs: a proof, an alarm, a question, or the reason for none of these."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from proofkit.checking.claims import Premises
+from proofkit.documents.chains import Step
+from proofkit.documents.unaided import alarms, unsaid
+from proofkit.documents.unaided.inquiry import Inquiry, Settled
+from proofkit.documents.unaided.knowledge import Fact, same_claim
+from proofkit.documents.unaided.moods import Mood
+from proofkit.informal.grammar import ORDERS, Parsed
+from proofkit.repairs import side_conditions
+from proofkit.results import SIDE_CONDITION, Result, Verdict
+
+
+class Situation(NamedTuple):
+    step: Step
+    own: Fact  # it is given if the step introduces its left side, or is a hypothesis
+    parsed: Parsed
+    mood: Mood
+    is_last: bool  # of its chain
+    is_declared: bool  # whether the prose has just given the range of every letter, as it does for an identity
+
+    @property
+    def stands_alone(self) -> bool:
+        return self.step.index == 0 and self.is_last
+
+
+def verdict(situation: Situation, base: Premises, facts: Sequence[Fact]) -> tuple[Result, Premises | None]:
+    step, own, parsed = situation.step, situation.own, situation.parsed
+    tree = own.tree
+    if parsed.vague:
+        return Result(Verdict.OPEN, f"with `{parsed.vague[0]}` it makes no claim that can be checked"), None
+    if tree.text == r"\in" and any(part.text.startswith(r"\mathbb") for part in tree.args[1].walk()):
+        return Result(Verdict.OPEN, "a declaration"), None
+    repeated = next((fact for fact in facts if same_claim(fact.tree, tree)), None)
+    is_use = repeated is not None and repeated.is_given and repeated.rule is not None and not situation.stands_alone
+    is_new = own.is_given and situation.mood is not Mood.CLAIMED and (situation.stands_alone or not own.rule)
+    inquiry = Inquiry(base, own.text, tree, facts)
+    if found := inquiry.settle(with_context=is_use or not (repeated or is_new)):
+        return found
+    if found := _alarm(situation, inquiry):
+        return found
+    if not (repeated or is_new) and (found := _question(situation, inquiry)):
+        return found
+    for trial, result in inquiry.survivors[:1]:
+        if result.verdict is Verdict.TESTED and result.models and not (trial.plan.rewriting or trial.plan.hypotheses):
+            return replace(result, context=tuple(map(str, trial.facts)), conditions=trial.signs), trial.premises
+    if repeated:
+        reason = f"it repeats {repeated.place}"
+    elif own.rule and step.index == 0:
+        reason = "a definition" if own.is_given else "a definition or a statement"
+    elif situation.stands_alone:
+        reason = "a statement, which does not follow from the context that was found"
+    else:
+        reason = "it does not hold by itself, and may rest on something that is not stated"
+    return Result(Verdict.OPEN, reason), None
+
+
+def _alarm(situation: Situation, inquiry: Inquiry) -> Settled | None:
+    step, own, guesses = situation.step, situation.own, situation.parsed.guesses
+    if situation.mood is Mood.DOUBTED and situation.stands_alone and own.tree.letters:
+        return None
+    may_redefine = own.rule is not None and (situation.stands_alone or situation.mood is Mood.GIVEN) and not step.index
+    if found := alarms.never_true(inquiry, may_redefine):
+        return found
+    if guesses or step.proviso:
+        return None
+    is_derived = (step.index > 0 or situation.is_declared) and not step.cites
+    return alarms.false_number(inquiry) or (alarms.false_identity(inquiry) if is_derived else None)
+
+
+def _question(situation: Situation, inquiry: Inquiry) -> Settled | None:
+    """A proof under what the author may have left unsaid."""
+    tree = inquiry.tree
+    for plan in unsaid.plans(tree, is_derived=not situation.stands_alone):
+        if found := inquiry.attempt(plan):
+            return found
+    if tree.text in ORDERS and alarms.only_rearranges(tree) and inquiry.failures:
+        first = inquiry.failures[0]
+        premises = replace(first.premises, assume=tuple(fact.text for fact in first.facts), let=())
+        if conditions := side_conditions(premises, inquiry.text):
+            return Result(Verdict.CONDITIONAL, SIDE_CONDITION, conditions=tuple(conditions)), premises
+    return None
