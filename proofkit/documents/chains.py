@@ -8,10 +8,22 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from proofkit.documents.displays import provisos, words
-from proofkit.documents.displays.clauses import CONSTRAINT, width
+from proofkit.documents.displays.clauses import CONSTRAINT
 from proofkit.documents.displays.dressing import undressed
 from proofkit.documents.displays.joining import Chain, chains_of, is_dots
-from proofkit.documents.displays.parts import Kind, Part, has_link, rows, solid, text_of, tokens_of, trimmed
+from proofkit.documents.displays.parts import (
+    Kind,
+    Part,
+    has_link,
+    places,
+    rows,
+    solid,
+    split,
+    text_of,
+    tokens_of,
+    trimmed,
+)
+from proofkit.documents.displays.shapes import width
 from proofkit.documents.displays.signs import (
     ARROWS,
     COLONS,
@@ -70,14 +82,6 @@ def steps(tokens: Sequence[Token], environment: str = "") -> list[Step]:
     ]
 
 
-def _split(parts: list[Part], cuts: Sequence[int]) -> list[list[Part]]:
-    return [parts[start + 1 : end] for start, end in pairwise([-1, *cuts, len(parts)])]
-
-
-def _places(parts: Sequence[Part], kind: Kind) -> list[int]:
-    return [k for k, part in enumerate(parts) if part.kind is kind]
-
-
 class _Cutter:
     """Cuts one chain into runs of steps, in each of which a right side is the next left side."""
 
@@ -93,18 +97,22 @@ class _Cutter:
 
     def runs(self) -> Iterator[list[Step]]:
         parts = self.parts
-        while parts and (parts[0].kind is Kind.CONNECTIVE or (parts[0].text in ARROWS and has_link(parts[1:]))):
-            parts = trimmed(parts[1:])  # it only says "therefore"
-        while parts and parts[-1].is_link:  # the next display goes on from here
-            parts = trimmed(parts[:-1])
-        cuts = _places(parts, Kind.CONNECTIVE)
+        operands = [
+            k for k, part in enumerate(parts) if part.is_solid and not part.is_link and part.kind is not Kind.STOP
+        ]
+        if not operands:
+            return
+        parts = parts[: operands[-1] + 1]  # after a last relation, the next display goes on
+        if parts[0].kind is Kind.CONNECTIVE or (parts[0].text in ARROWS and has_link(parts[1:])):
+            parts = parts[operands[0] :]  # it only says "therefore"
+        cuts = places(parts, Kind.CONNECTIVE)
         if not cuts or parts[0].head in QUANTIFIERS:
             yield from self.statement(parts, "")
             return
-        pieces = _split(parts, cuts)
+        pieces = split(parts, cuts)
         is_derived = any(_breaks_row(parts, cut) for cut in cuts)
         for k, piece in enumerate(pieces):
-            links = _places(piece, Kind.RELATION)
+            links = places(piece, Kind.RELATION)
             is_chain = len(links) > 1 and (any(piece[at].text == "=" for at in links) or is_derived)
             is_chain = is_chain and not any(part.head in QUANTIFIERS for part in piece)
             if k:  # the first link of a chain is what follows from the statement before
@@ -116,44 +124,44 @@ class _Cutter:
 
     def statement(self, parts: list[Part], aside: str) -> Iterator[list[Step]]:
         parts = trimmed(parts)
-        cuts = _places(parts, Kind.RELATION)
+        cuts = places(parts, Kind.RELATION)
         colons = [k for k, part in enumerate(parts) if part.text in COLONS]
         if not cuts:
             return
         if parts[0].head in QUANTIFIERS:
             yield from self.quantified(parts, colons, aside)
-        elif colons and colons[0] < cuts[0]:  # a name, a function with its domain, or what is optimized
+        elif named := [k for k in colons if k < cuts[0]]:  # a name, a function with its domain, or what is optimized
             if parts[cuts[0]].text not in ARROWS:
-                yield from self.statement(parts[colons[0] + 1 :], CONSTRAINT if parts[0].head in _OPTIMA else aside)
+                yield from self.statement(parts[named[-1] + 1 :], CONSTRAINT if parts[0].head in _OPTIMA else aside)
         elif _is_compound(parts, cuts):
             yield self.run(parts, cuts[-1:], aside)  # its relations are not claimed one by one
-        elif arrows := [cut for cut in cuts[1:-1] if parts[cut].text in ARROWS]:  # it may mean "therefore"
-            yield self.run(parts[: arrows[0]], cuts[: cuts.index(arrows[0])], aside)
-            yield from self.statement(parts[arrows[0] + 1 :], aside)
         else:
-            yield self.run(parts, cuts, aside or (_CUT if parts[0].text in OPERATORS - set(MINUS) else ""))
+            is_cut = parts[0].text in OPERATORS - set(MINUS) and len(solid(parts[: cuts[0]])) > 1
+            aside = aside or (_CUT if is_cut else "")
+            arrows = [cut for cut in cuts[1:-1] if parts[cut].text in ARROWS]  # these may mean "therefore"
+            yield from (self.run(each, places(each, Kind.RELATION), aside) for each in split(parts, arrows))
 
     def quantified(self, parts: list[Part], colons: list[int], aside: str) -> Iterator[list[Step]]:
         """Each step of a chain that is claimed for all values keeps the quantifier."""
-        cuts = _places(parts, Kind.CONNECTIVE)
+        cuts = places(parts, Kind.CONNECTIVE)
         ends = colons or [k for k, part in enumerate(parts) if part.kind is Kind.STOP or width([part]) >= GAP]
         is_universal = all(part.head in UNIVERSAL for part in parts if part.head in QUANTIFIERS)
         if cuts or not ends or not is_universal or not has_link(parts[ends[-1] :]):
-            yield self.run(parts, (cuts or _places(parts, Kind.RELATION))[-1:], aside)
+            yield self.run(parts, (cuts or places(parts, Kind.RELATION))[-1:], aside)
             return
         prefix, body = parts[: ends[-1] + 1], parts[ends[-1] + 1 :]
-        cuts = _places(body, Kind.RELATION)
-        sides = _split(body, cuts)
+        cuts = places(body, Kind.RELATION)
+        sides = split(body, cuts)
         yield [self.step(prefix + sides[k], body[cut], sides[k + 1], aside) for k, cut in enumerate(cuts)]
 
     def run(self, parts: list[Part], cuts: list[int], aside: str) -> list[Step]:
-        sides = _split(parts, cuts)
+        sides = split(parts, cuts)
         unclosed = [k for k, part in enumerate(parts) if part.text in ("(", "[", r"\{")]
         found, left = [], sides[0]
-        for cut, right in zip(cuts, sides[1:], strict=True):
+        for cut, (before, right) in zip(cuts, pairwise(sides), strict=True):
             if cut == cuts[-1] or not is_dots(right):
                 is_open = any(k < cut and parts[k].row == parts[cut].row for k in unclosed[:9])
-                doubt = _GAP if left is not sides[cuts.index(cut)] else _OPEN if is_open else ""
+                doubt = _GAP if left is not before else _OPEN if is_open else ""
                 found.append(self.step(left, parts[cut], right, aside or doubt))
                 left = right
         return found
@@ -207,5 +215,5 @@ def _is_compound(parts: list[Part], cuts: list[int]) -> bool:
     """Whether logic joins its relations. `\\wedge` may be a minimum, unless it is set apart or joins short formulas."""
     inner = parts[cuts[0] : cuts[-1]]
     signs = {part.text for part in inner} & _LOGIC
-    is_short = len(cuts) == 2 and all(len(solid(side)) < 4 for side in _split(parts, cuts))
+    is_short = len(cuts) == 2 and all(len(solid(side)) < 4 for side in split(parts, cuts))
     return bool(signs - LATTICE or (signs and (width(inner) >= GAP or is_short)))

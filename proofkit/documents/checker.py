@@ -13,8 +13,8 @@ from proofkit.checking.claims import Premises
 from proofkit.documents import chains
 from proofkit.documents.chains import Step
 from proofkit.documents.context import MAX_KNOWN, Context, Doubt, Given, symbols
-from proofkit.documents.events import Directive, Enter, Event, Formulas, Heading, Label, Leave, Problem, Source
 from proofkit.documents.displays.signs import DEFINING, INFORMAL
+from proofkit.documents.events import Directive, Enter, Event, Formulas, Heading, Label, Leave, Problem, Source
 from proofkit.documents.texts import expand, spell
 from proofkit.documents.unaided import Narrative
 from proofkit.errors import InternalError, ReadError

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +13,7 @@ from proofkit.documents.events import Formulas, Paragraph, Problem, Source
 from proofkit.documents.folders import LATEX, MARKDOWN, SUPPORT, real
 from proofkit.documents.readers import notebooks, packages
 from proofkit.documents.readers.bodies import Lexed
-from proofkit.documents.readers.headers import read_header
+from proofkit.documents.readers.headers import read_header, read_page
 from proofkit.documents.readers.latex import LatexReader
 from proofkit.documents.readers.markdown import MarkdownReader
 from proofkit.documents.readers.prose import Found
@@ -25,6 +26,7 @@ MAX_REREAD = 2_000_000  # characters in files that one document has read before,
 
 _SUFFIXES = {"package": ".sty", "class": ".cls"}
 _PICTURES = (".tikz", ".pgf", ".pdf_tex", ".pdf_t", ".eps_tex", ".pstex_t", ".bbl", ".svg")
+_PAGES = ("_includes/*.html", "_layouts/*.html")
 _SITE_SETTINGS = ("_config.yml", "_quarto.yml", "myst.yml", "_metadata.yml")
 
 
@@ -96,7 +98,9 @@ class Splicer:
         suffix = path.suffix.lower()
         if suffix in (".yml", ".yaml"):
             yield from read_header(source, source.text, self.state.table, self)
-        elif suffix not in (*MARKDOWN, ".html"):
+        elif suffix == ".html":
+            read_page(source.text, self.state.table)
+        elif suffix not in MARKDOWN and not self._is_pasted(source):
             yield from LatexReader(self._shelf.lexed(source, len(self._open) > 1), self.state, self)
         else:
             if len(self._open) == 1:
@@ -107,10 +111,20 @@ class Splicer:
                 yield from MarkdownReader(source, self.state, self, text, offsets)
                 yield Paragraph()
 
+    def _is_pasted(self, source: Source) -> bool:
+        """Whether this is Markdown under another suffix, as a file of macros for Quarto often is."""
+        is_inside = len(self._open) > 1 and self._open[0].suffix.lower() in MARKDOWN
+        return is_inside and re.search(r"^ *(\$|:::|\\[\[(])", source.text, re.MULTILINE) is not None
+
     def _site_settings(self, path: Path) -> None:
         for folder in reversed(list(folders.upward(path))):
-            for file in (folder / name for name in _SITE_SETTINGS):
-                if os.path.isfile(file) and real(file).parent == real(folder):
+            pages = (
+                sorted(page for name in _PAGES for page in folder.glob(name))
+                if os.path.isfile(folder / "_config.yml")
+                else []
+            )
+            for file in (*pages, *(folder / name for name in _SITE_SETTINGS)):
+                if os.path.isfile(file) and real(file).is_relative_to(real(folder)):
                     self._root = min(self._root, real(folder), key=lambda root: len(root.parts))
                     self._attempt(file, is_support=True)
 
@@ -118,7 +132,10 @@ class Splicer:
         try:
             self.splice(path, is_support)
         except UsageError as error:
-            self.passages.append(Passage(self._trail, [Problem(str(path), 0, str(error), is_fatal=True)], True))
+            if real(path) not in self._shelf.names:  # or else it is refused in its own right
+                reason = re.sub(rf"^{re.escape(str(path))}(:\d+)?: ", "", str(error))
+                line = "".join(re.findall(rf"^{re.escape(str(path))}:(\d+)", str(error))) or 1
+                self.passages.append(Passage(self._trail, [Problem(str(path), int(line), f"not read: {reason}")], True))
 
     def _locate(self, include: Include) -> Path | None:
         """As TeX does, beside the main file first; then beside the files on the way here, and at the top."""

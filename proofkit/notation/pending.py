@@ -28,8 +28,9 @@ def commands(names: str) -> frozenset[str]:
 
 def lex(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     """The tokens as written, without comments."""
+    new = tuple.__new__  # twice as fast as the constructor, and a large file has millions
     return [
-        Token(" " if piece.isspace() else piece, match.start(), 0, match.end())
+        new(Token, (" " if piece.isspace() else piece, match.start(), 0, match.end()))
         for match in _TOKEN.finditer(text, start, len(text) if end is None else end)
         if (piece := match.group())[0] != "%"
     ]

@@ -52,7 +52,7 @@ def found(source, environment="align"):
         (r"\boxed{a = b}", ["a = b"]),
         (r"a &= (b \\ &= c \\ &= d", ["a = (b", "(b = c", "c = d"]),
         (r"a &= \frac{b \\ &= c \\ &= d", [r"a = \frac{b", r"\frac{b = c", "c = d"]),
-        (r"\begin{array}{rcl} a & = & b \\ & \le & c \end{array}", ["a = b", r"b \le c"]),
+        (r"\label{x} \begin{array}{rcl} a & = & b \\ & \le & c \end{array}", ["a = b", r"b \le c"]),
         (r"\left\{\begin{array}{l} {a = b} \\ {c = d} \end{array}\right.", ["a = b", "c = d"]),
         (r"a &= \only<1>{b}\only<2->{c} \\ \uncover<3->{&= \alt<3>{d}{e}} \pause", ["a = c", "c = d"]),
         (r"a &= 2\textcolor{red}{b + c} \\ &{\color{blue} = \boxed{d + e} f}", ["a = 2b + c", "2b + c = {d + e} f"]),
@@ -141,6 +141,11 @@ def test_a_range_is_a_condition_and_no_step(source, conditions):
 )
 def test_what_is_displayed_and_not_claimed(source):
     assert steps(tokenize(source))[-1].aside
+
+
+def test_a_constraint_beside_one_formula_is_not_about_the_next():
+    found = steps(tokenize(r"u = \arg\min f \text{ s.t. } g = 1 \\ a = b"))
+    assert [bool(step.aside) for step in found] == [False, True, False]
 
 
 def test_reasons_labels_and_places():

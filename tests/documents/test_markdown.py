@@ -34,6 +34,11 @@ from proofkit.documents.texts import spell
         "---\nmath:\n  '\\x': 'a'\n---\n\n$$\\x = b$$",
         "---\nmathjax:\n  macros:\n    x: ['#1', 1]\n---\n\n$$\\x{a} = b$$",
         "---\nheader-includes:\n  - \\def\\x{a}\n---\n\n$$\\x = b$$",
+        "{% math %}\na = b\n{% endmath %}",
+        "{{< katex display >}}a = b{{< /katex >}}",
+        "\\begin{equation}\na = b (\\#eq:one)\n\\end{equation}",
+        "```{=latex}\n\\newcommand{\\x}{\na\n}\n\\begin{align} \\x = b \\end{align}\n```",
+        "<script>MathJax = {tex: {macros: {x: ['#1', 1], y: \"\\\\x{b}\"}}}</script>\n\n$$a = \\y$$",
         "\ufeff# Été\r\n\r\n$$\r\na\u00a0=\u3000b\r\n$$ \r\n",
     ],
 )
@@ -135,6 +140,8 @@ def test_directives_and_labels(read):
     [
         ("{{< include _m.qmd >}}", {"ch/_m.qmd": "::: {.hidden}\n$$\\def\\x{a}$$\n:::"}),
         ("{{< include /_m.tex >}}", {"_m.tex": r"\def\x{a}", "_quarto.yml": ""}),
+        ("{{< include m.tex >}}", {"ch/m.tex": "$$\n\\def\\x{a}\n$$"}),
+        ("", {"_layouts/page.html": r'render({macros: {"\\x": "a"}})', "_config.yml": ""}),
         ("```{include} m.md\n```", {"ch/m.md": r"$\def\x{a}$"}),
         ("{% include m.html %}", {"_includes/m.html": r"<div>$$\def\x{a}$$</div>", "_config.yml": ""}),
         ("", {"_config.yml": "sphinx:\n  config:\n    mathjax3_config:\n      tex:\n        macros:\n          x: a"}),

@@ -60,7 +60,8 @@ def _level(closer: str, opened: list[tuple[int, str]], groups: Groups, at: int) 
     if not opened:
         return None
     start, wanted = opened[-1]
-    is_interval = {closer, wanted} == {")", "]"} and at - start < _WINDOW and "," in groups.texts[start:at]
+    inner = groups.texts[start : min(at, start + _WINDOW)] if {closer, wanted} == {")", "]"} else []
+    is_interval = "," in inner and LINKS.isdisjoint(inner)
     if wanted == closer or (is_interval and not groups.text(groups.previous(start))[-1:].isalnum()):
         return len(opened) - 1
     lower = [k for k in range(max(0, len(opened) - 4), len(opened)) if opened[k][1] == closer]

@@ -25,6 +25,7 @@ _DROPPED_WITH |= {r"\setlength": 2, r"\addtocounter": 2, r"\stepcounter": 1, r"\
 # What these are put on looks the same without them. Each has this many arguments before that one.
 _CLEAR = dict.fromkeys(commands("lefteqn shoveleft shoveright mathrel mathbin smash mathclap mathllap mathrlap"), 0)
 _CLEAR |= dict.fromkeys(commands("mathopen mathclose mathord mathpunct mathinner Aboxed smashoperator bbox"), 0)
+_CLEAR |= dict.fromkeys(commands("eqalign displaylines"), 0)
 _CLEAR |= dict.fromkeys(commands("textcolor mathcolor scalebox raisebox class style cssId htmlClass href"), 1)
 _CLEAR |= {r"\resizebox": 2, r"\multicolumn": 2, r"\IEEEeqnarraymulticol": 2}
 # A frame, unlike a colour, shows what belongs together.
@@ -45,6 +46,7 @@ class _Undresser(Groups):
     def __init__(self, tokens: Sequence[Token]) -> None:
         super().__init__(tokens)
         self.kept: list[Token] = []
+        self.seen: list[str] = ["", ""]  # what has been kept, without spaces and labels
         self.jumps: dict[int, int] = {}  # from the closer of what was unwrapped, to the place after it
         self.slide = overlays.last_slide(self) if "<" in self.texts else 1
         self.depth = 0  # of the groups and environments that are kept
@@ -61,7 +63,7 @@ class _Undresser(Groups):
                 at = after
             else:
                 self.depth += (text in ("{", r"\begin")) - (text in ("}", r"\end") and self.depth > 0)
-                self.kept.append(self.tokens[at])
+                self.keep(self.tokens[at])
                 at += 1
         return self.kept
 
@@ -70,6 +72,9 @@ class _Undresser(Groups):
         rest = at + 1 + (self.text(at + 1) == "*")
         if text == "{":
             return self.group(at)
+        if text in (r"\label", r"\tag") and not self.depth:
+            self.kept += self.tokens[at : self.after(rest)]
+            return self.after(rest)
         if (text in _DROPPED_WITH or _CLEAR.get(text)) and self.text(self.next(rest)) not in ("{", "[", "<"):
             return None  # it may be the author's own macro of that name, whose definition is missing
         if text in _DROPPED_WITH:
@@ -84,26 +89,26 @@ class _Undresser(Groups):
             return self.overlay(text, *overlays.specification(self, rest))
         if text in TEXTS and re.fullmatch(r"\$[^$]*\$|[=<>+,.;:()，。 -]*", self.content(rest)):
             if not self.content(rest):
-                self.kept.append(self.tokens[at]._replace(text=r"\;"))
+                self.keep(self.tokens[at]._replace(text=r"\;"))
             return self.unwrap(rest)
         if text == r"\left" and self.text(self.next(at + 1)) in (r"\{", r"\lbrace", "."):
             return self.system(at)
         return self.environment(at, at) if text == r"\begin" else None
 
-    def last(self, count: int = 1) -> list[str]:
-        """The latest tokens that were kept, without spaces."""
-        solid = [token.text for token in self.kept[-count - 8 :] if token.text not in WIDTHS]
-        return ([""] * count + solid)[-count:]
+    def keep(self, token: Token) -> None:
+        self.kept.append(token)
+        if token.text not in WIDTHS:
+            self.seen.append(token.text)
 
     def is_argument(self) -> bool:
         """Whether a group that came next would be the argument of something."""
-        (last,) = self.last()
+        last = self.seen[-1]
         if last not in ("}", "]"):
-            binary = ARITIES.get(self.last(2)[0]) == 2
+            binary = ARITIES.get(self.seen[-2]) == 2
             return (
                 binary or last in ("^", "_") or (last[:1] == "\\" and last[1:].isalpha() and last not in _NO_ARGUMENTS)
             )
-        depth, before = 0, [token.text for token in self.kept[-400:] if token.text != " "]
+        depth, before = 0, self.seen[-400:]
         while before and (depth := depth + (before[-1] == last) - (before.pop() == {"}": "{", "]": "["}[last])):
             pass
         return depth > 0 or (bool(before) and (ARITIES.get(before[-1]) == 2 or before[-1] + last == r"\sqrt]"))
@@ -114,8 +119,8 @@ class _Undresser(Groups):
         return start < end
 
     def stands_alone(self, after: int) -> bool:
-        return {*self.last(), self.text(self.next(after))} <= _EDGES | LINKS or (
-            self.last()[0] in _EDGES and self.next(after) in self.jumps
+        return {self.seen[-1], self.text(self.next(after))} <= _EDGES | LINKS or (
+            self.seen[-1] in _EDGES and self.next(after) in self.jumps
         )
 
     def unwrap(self, at: int, is_framed: bool = False) -> int:
@@ -125,14 +130,14 @@ class _Undresser(Groups):
         if first < last and self.texts[first] == "$" == self.texts[last]:
             self.jumps[first], self.jumps[last] = first + 1, last + 1
         is_grouped = is_framed and not self.stands_alone(after) and not self.has_link(start, end)
-        if is_grouped or self.last()[0] in ("^", "_") or self.last()[0] in ARITIES:
+        if is_grouped or self.seen[-1] in ("^", "_") or self.seen[-1] in ARITIES:
             return self.keep_group(start) if after > end else start
         if after > end:
             self.jumps[end] = after
         return start
 
     def keep_group(self, start: int) -> int:
-        self.kept.append(self.tokens[start - 1])
+        self.keep(self.tokens[start - 1])
         self.depth += 1
         return start
 
@@ -156,8 +161,8 @@ class _Undresser(Groups):
             size, after = (found[0], rest + len(found[0])) if found else ("", rest)
         length = re.fullmatch(r" ?(-?\d*\.?\d+) ?([a-z]{2})", size)
         is_wide = float(length[1]) * _EMS.get(length[2], 1) >= 0.8 if length else "phantom" not in text
-        is_indent = self.last()[0] in ROW_ENDS | {"&"} and not size.startswith("-")
-        self.kept.append(self.tokens[at]._replace(text=r"\quad" if is_wide or is_indent else " "))
+        is_indent = self.seen[-1] in ROW_ENDS | {"&"} and not size.startswith("-")
+        self.keep(self.tokens[at]._replace(text=r"\quad" if is_wide or is_indent else " "))
         return after
 
     def overlay(self, text: str, slides: str, at: int) -> int:
@@ -182,7 +187,7 @@ class _Undresser(Groups):
         if self.text(begin) != r"\begin" or begin not in self.partner:
             return None
         right = self.next(self.after(self.partner[begin] + 1))
-        if self.text(right) != r"\right" or self.last()[0] not in {"", *COLONS}:
+        if self.text(right) != r"\right" or self.seen[-1] not in {"", *COLONS}:
             return None
         if (after := self.environment(begin, at)) is not None:
             self.jumps[right] = self.next(right + 1) + 1
@@ -192,7 +197,7 @@ class _Undresser(Groups):
         name, end = self.content(at + 1), self.partner.get(at)
         if end is None or self.depth:
             return None
-        before = self.last(2)
+        before = self.seen[-2:]
         if _LAYOUTS.fullmatch(name):
             is_layout = before[0] != r"\left"
         else:
@@ -205,8 +210,8 @@ class _Undresser(Groups):
         if not is_layout:
             return None
         self.jumps[end] = self.after(end + 1)
-        if self.kept and self.has_link(at + 1, end) and before[1] not in LINKS | OPERATORS | ROW_ENDS | {""}:
-            self.kept.append(self.tokens[start]._replace(text="\\\\"))
+        if self.has_link(at + 1, end) and before[1] not in LINKS | OPERATORS | ROW_ENDS | {""}:
+            self.keep(self.tokens[start]._replace(text="\\\\"))
         position, after = self.option(self.after(at + 1))
         after = after if re.fullmatch(r"[tbc|]+", position) else self.after(at + 1)
         return self.after(after) if re.search(r"(at|^array|^IEEEeqnarray)\*?$", name) else after

@@ -6,14 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from proofkit.documents.displays.clauses import CONSTRAINT, Clause, clauses, is_joint, needs_more, tabs, width
-from proofkit.documents.displays.parts import Kind, Part, Row, has_link, solid
-from proofkit.documents.displays.signs import (
-    DOTS,
-    GAP,
-    MINUS,
-    OPERATORS,
-)
+from proofkit.documents.displays.clauses import CONSTRAINT, Clause, clauses
+from proofkit.documents.displays.parts import Kind, Part, Row, has_link, is_blank, solid
+from proofkit.documents.displays.shapes import is_joint, needs_more, tabs, width
+from proofkit.documents.displays.signs import DOTS, GAP, MINUS, OPERATORS
 
 
 @dataclass
@@ -23,20 +19,22 @@ class Chain:
     reasons: dict[int, list[str]] = field(default_factory=dict)  # by the number of links before them
     provisos: dict[int, list[list[Part]]] = field(default_factory=dict)
     gaps: set[int] = field(default_factory=set)  # where a row of dots stands for steps
+    links: int = 0
 
     def extend(self, more: Clause) -> None:
         clause, new = self.clause, solid(more.parts)
-        is_gap = is_dots(new) and not (clause.parts and is_joint(solid(clause.parts)[-1]))
+        is_gap = is_dots(new) and not any(map(is_joint, solid(clause.parts[-9:])[-1:]))
         if new and not is_gap:
             while clause.parts and (not clause.parts[-1].is_solid or clause.parts[-1].kind is Kind.STOP):
                 clause.parts.pop()
             if clause.parts and is_joint(new[0]) and clause.parts[-1].text == new[0].text:
-                clause.parts.pop()  # some authors repeat the sign at which they break a line
+                self.links -= clause.parts.pop().is_link  # some authors repeat the sign at which they break a line
+            self.links += sum(part.is_link for part in new)
             clause.parts += [Part(Kind.SPACE, (new[0].tokens[0]._replace(text=" "),)), *more.parts]
         clause.labels += more.labels
         clause.aside = clause.aside or more.aside
         if more.reasons or more.provisos or is_gap:
-            count = max(1, sum(part.is_link for part in clause.parts))
+            count = max(1, self.links)
             self.reasons.setdefault(count, []).extend(more.reasons)
             self.provisos.setdefault(count, []).extend(more.provisos)
             self.gaps |= {count + 1} if is_gap else set()
@@ -48,7 +46,9 @@ def chains_of(display: list[Row], environment: str) -> list[Chain]:
     waiting: list[str] = []  # reasons on a row of their own, which lead to the next
     filled = [row for row in display if solid(row.parts) or row.labels or row.reasons]
     for row, below in pairwise([*filled, Row()]):
-        found = clauses(row.parts, is_first=not any(solid(chain.clause.parts) for chain in above))
+        found = clauses(row.parts, is_first=all(is_blank(chain.clause.parts) for chain in above))
+        # Constraints go on in the rows below, unless they only followed a formula on its own row.
+        is_required = {chain.clause.aside for chain in above if chain.links} == {CONSTRAINT}
         found[0].reasons += waiting
         found[-1].reasons += row.reasons
         if len(above) == 1 and len(found) > 1 and found[1].is_column and _starts_with_link(found[0].parts):
@@ -56,20 +56,14 @@ def chains_of(display: list[Row], environment: str) -> list[Chain]:
             del found[1:]
         is_lead = not solid(found[0].parts) and _starts_with_link(below.parts)
         waiting, found[0].reasons = (found[0].reasons, []) if is_lead else ([], found[0].reasons)
-        above = (
-            above
-            if len(above) == len(found)
-            else above[:1]
-            if len(found) == 1 and above and above[-1].clause.is_column
-            else above[-1:]
-        )
+        if len(above) != len(found):  # a row without columns goes on with the first, and any other with the last chain
+            above = above[:1] if len(found) == 1 and above and above[-1].clause.is_column else above[-1:]
         reached = []
         for column, clause in enumerate(found):
             clause.labels += row.labels
             if column < len(above) and _continues(above[column], clause, below, environment):
                 chain = above[column]
             else:
-                is_required = bool(above) and above[-1].clause.aside == CONSTRAINT
                 start = Clause(aside=CONSTRAINT if is_required else "", is_column=clause.is_column)
                 chains.append(chain := Chain(start, None if has_link(clause.parts) else _indent(clause.parts)))
             chain.extend(clause)
@@ -99,7 +93,7 @@ def _continues(chain: Chain, clause: Clause, below: Row, environment: str) -> bo
         return False
     if environment.startswith("multline"):
         return True
-    indent, is_linked = _indent(clause.parts), has_link(chain.clause.parts)
+    indent, is_linked = _indent(clause.parts), chain.links > 0
     is_deeper = indent > chain.indent if chain.indent else indent[0] > 0 and (indent[1] >= GAP or _is_aligned(chain))
     if has_link(new):  # a minus sign may start a new left side, or go on with a side that is indented
         return new[0].text in MINUS and (is_deeper or (not is_linked and indent[0] > 0))

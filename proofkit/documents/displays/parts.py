@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import pairwise
 
 from proofkit.documents.displays import brackets, words
 from proofkit.documents.displays.groups import Groups
@@ -74,6 +75,18 @@ class Row:
 
 def solid(parts: Iterable[Part]) -> list[Part]:
     return [part for part in parts if part.is_solid]
+
+
+def is_blank(parts: Iterable[Part]) -> bool:
+    return not any(part.is_solid for part in parts)
+
+
+def places(parts: Sequence[Part], *kinds: Kind) -> list[int]:
+    return [k for k, part in enumerate(parts) if part.kind in kinds]
+
+
+def split(parts: Sequence[Part], cuts: Sequence[int]) -> list[list[Part]]:
+    return [list(parts[start + 1 : end]) for start, end in pairwise([-1, *cuts, len(parts)])]
 
 
 def has_link(parts: Iterable[Part]) -> bool:
@@ -178,7 +191,7 @@ class _Splitter(Groups):
         """The box that ends a proof, or the bullet that starts an item."""
         if text in _ENDS:
             return self.text(self.next(self.at + 1)) in {"", ".", *ROW_ENDS}
-        return text == r"\bullet" and not solid(self.rows[-1].parts)
+        return text == r"\bullet" and is_blank(self.rows[-1].parts)
 
     def enclosed(self, tokens: list[Token], end: int) -> None:
         self.at = self.scripts_end(end)

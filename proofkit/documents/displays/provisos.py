@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from proofkit.documents.displays import words
-from proofkit.documents.displays.clauses import clauses, is_range
+from proofkit.documents.displays.clauses import clauses
 from proofkit.documents.displays.parts import Kind, Part, has_link, rows, solid, text_of
+from proofkit.documents.displays.shapes import is_range
 from proofkit.documents.displays.signs import ARROWS, UNIVERSAL
 from proofkit.notation.pending import lex
 

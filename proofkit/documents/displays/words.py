@@ -38,7 +38,7 @@ _SENSES = {
     Sense.CONDITION: _start(
         r"if|for|forall|all|every|when|whenever|where|with|provided|unless|assuming|otherwise|else|as|on|in|or|at|given|under"
         r"|almost|w\. ?[ph]|a\. ?[se]|falls|wenn|für|mit|wobei|sonst"
-        r"|si|pour|avec|où|para|con|donde|se|per|если|для|при|где",
+        r"|si|pour|avec|où|para|con|donde|per|если|для|при|где",
         "当|若|如果|其中|对|在|否则|ただし",
     ),
 }

@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 _MAX_NESTING = 8
 _DIV = re.compile(r"^[^\S\n]*:{3,}[^\S\n]*([^\n]*)$", re.MULTILINE)
 _OPTIONS = re.compile(r"(?:[^\S\n]*:[\w-]+:[^\n]*\n)*")
-_MATH = re.compile(r"math\b|katex\b|\{math\}|\{=(la)?tex\}")
+_MATH = re.compile(r"math\b|katex\b|\{math\}")
 _CODE = re.compile(r"\{(code|literal|eval-rst|raw|mermaid|tikz|graphviz)")
 _PROSE = re.compile(
-    r"\{(prf:\w+|admonition|note|tip|hint|important|warning|attention|caution|danger|seealso|dropdown|toggle|margin"
+    r"\{(=(la)?tex|=html|prf:\w+|admonition|note|tip|hint|important|warning|attention|caution|danger|seealso|dropdown|toggle|margin"
     r"|sidebar|topic|card|grid[\w-]*|tab[\w-]*|div|container|exercise[\w-]*|solution[\w-]*|theorem|lemma|proof"
     r"|corollary|proposition|definition|example|remark)\b"
 )

@@ -104,7 +104,8 @@ class Bodies:
             return name in (closer, "document") or bool(self._state.kind(name) or FRAMES.fullmatch(name))
         if token.text == BREAK:
             return closer in ("$", "$$", r"\)")
-        return (token.text == r"\[" or token.text in LEVELS) and self._state.table.get(token.text) is None
+        reopens = token.text == r"\[" or (token.text, closer) == (r"\(", r"\)")
+        return (reopens or token.text in LEVELS) and self._state.table.get(token.text) is None
 
     def _unwrap(self, token: Token) -> bool:
         """Expand a macro that closes a display, such as `\\ee`. Others are expanded with their formula."""

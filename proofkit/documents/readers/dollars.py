@@ -75,6 +75,16 @@ def _single(text: str, start: int) -> tuple[int, int] | None:
     return end, end + 1
 
 
+def definition_end(text: str, start: int) -> int:
+    """The end of the first line at which every brace is closed."""
+    depth = 0
+    for sign in re.compile(r"\\.|%.*|[{}]|\n(?!\s*\{)").finditer(text, start, start + _MAX_INLINE):
+        depth += (sign[0] == "{") - (sign[0] == "}")
+        if sign[0] == "\n" and depth <= 0:
+            return sign.start()
+    return max(paragraph_end(text, start), start + 1)
+
+
 def is_in_line(text: str, start: int, end: int) -> bool:
     """Whether words share the lines of this formula."""
     before = text[max(0, start - 200) : start].rpartition("\n")[2]
@@ -83,12 +93,13 @@ def is_in_line(text: str, start: int, end: int) -> bool:
     return not is_block and any(character.isalpha() or character == "$" for character in before + after)
 
 
-def doubles_are_inline(text: str) -> bool:
+def doubles_are_inline(text: str, name: str) -> bool:
     """Whether this is Jekyll's dialect, in which `$$` inside a line of prose is no display."""
     inside = [found[1] for found in re.finditer(r"\$\$([^$]*)\$\$", text) if is_in_line(text, *found.span())]
     singles = len(re.findall(r"(?<![$\\])\$(?![$\d])", text)) // 2
     has_symbols = any(len(formula.strip()) < 12 and not re.search(r"[=<>]|\\[lg]e", formula) for formula in inside)
-    return len(inside) > singles and (text.startswith("---") or has_symbols)
+    is_page = name.lower().endswith((".md", ".markdown")) and text.startswith("---") and "kernelspec" not in text[:999]
+    return len(inside) > singles and (is_page or has_symbols)
 
 
 def unescaped(tokens: list[Token], text: str) -> list[Token]:

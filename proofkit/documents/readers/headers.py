@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from proofkit.documents.events import Problem, Source
 from proofkit.documents.readers.prose import Found
@@ -14,6 +15,10 @@ from proofkit.notation.macros import Table
 
 _MAX_VALUES = 10_000  # aliases let a short text stand for a huge tree
 _RELEVANT = re.compile(r"macros|math|header|before-body|command|\\def", re.IGNORECASE)
+_STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
+_SCRIPT = re.compile(rf"""[Mm]acros["']?\s*[:=]\s*\{{((?:{_STRING}|[^{{}}"'])*+)""")
+_ENTRY = re.compile(rf"(\b\w+|{_STRING})\s*:\s*\[?\s*({_STRING})(?:\s*,\s*(\d))?")
+_HEADERS = (".tex", ".sty", ".qmd", ".md", ".html")
 _INCLUDING = ("include-in-header", "include-before-body", "in_header", "before_body")
 
 
@@ -28,6 +33,18 @@ def definition(name: str, value: object) -> str:
     return "\\newcommand\\" + name.lstrip("\\") + f"{options}{{{body}}}\n"
 
 
+def read_page(html: str, table: Table) -> None:
+    """The macros that a script hands to MathJax or KaTeX, or that a hidden formula defines. No script is run."""
+    definitions = []
+    for block in _SCRIPT.finditer(html):
+        for name, body, count in _ENTRY.findall(block[1]):
+            name, body = (re.sub(r"\\(.)", r"\1", text) for text in (name.strip("\"'"), body[1:-1]))
+            definitions.append(definition(name, [body, *filter(None, [count])]))
+    for text in (*definitions, *re.findall(r"\\(?:(?:re)?newcommand|def|DeclareMathOperator)[\\{*].*", html)):
+        with suppress(ReadError):  # a page is full of things that only look like LaTeX
+            define_all(text, table)
+
+
 def read_header(source: Source, text: str, table: Table, files: Files) -> Iterator[Found]:
     if not _RELEVANT.search(text):
         return
@@ -37,13 +54,11 @@ def read_header(source: Source, text: str, table: Table, files: Files) -> Iterat
         for keys, value in _values(yaml.safe_load(text)):
             if keys[-2:-1] in (("macros",), ("Macros",), ("math",)):
                 define_all(definition(keys[-1], value), table)
-            if isinstance(value, str) and "\\" in value:
+            if isinstance(value, str) and "<script" in value:
+                read_page(value, table)
+            elif isinstance(value, str) and "\\" in value:
                 define_all(value, table)
-            elif (
-                isinstance(value, str)
-                and not set(keys).isdisjoint(_INCLUDING)
-                and value.endswith((".tex", ".sty", ".qmd", ".md"))
-            ):
+            elif isinstance(value, str) and not set(keys).isdisjoint(_INCLUDING) and value.endswith(_HEADERS):
                 yield from files.read(Include(source, max(0, source.text.find(value)), value, "header"))
     except ReadError as error:
         yield Problem(source.name, 1, f"a macro in these settings is not read: {error.reason}")

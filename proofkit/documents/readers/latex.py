@@ -31,6 +31,7 @@ from proofkit.notation.pending import MAX_TOKENS, Pending, Token, joined
 from proofkit.notation.tokens import Expander, expand
 
 MAX_FAULTS = 200  # each may cost a search through a long stretch of the file
+MAX_PRODUCED = 2_000_000
 
 _DECLARING = commands("newtheorem declaretheorem newmdtheoremenv newtcbtheorem spnewtheorem")
 _INCLUDING = commands("input include subfile subfileinclude InputIfFileExists")
@@ -58,6 +59,7 @@ class LatexReader:
         self._expander = Expander(self._pending, state.table, is_math=False)
         self._bodies = Bodies(self._expander, state)
         self._faults = 0
+        self._produced = 0
         self._caller = -1  # the offset of the macro call whose expansion is being read
         self._braces: list[bool] = []  # of each open one, whether it makes a group
 
@@ -95,6 +97,7 @@ class LatexReader:
         if self._directives:
             yield from self._directives_before(token.offset)
         if not token.depth and token.offset > self._caller:
+            self._produced += self._expander.produced
             self._caller, self._expander.produced = token.offset, 0
         try:
             yield from self._command(token)
@@ -108,6 +111,9 @@ class LatexReader:
                     self._pending.stack.pop()
         if self._faults > MAX_FAULTS:
             yield self._problem(token, f"the rest of the file is not read, after {MAX_FAULTS} faults; does it compile?")
+            self._stop()
+        elif self._produced > MAX_PRODUCED:
+            yield self._problem(token, f"the rest of the file is not read: its macros give over {MAX_PRODUCED} tokens")
             self._stop()
 
     def _stop(self) -> None:

@@ -10,17 +10,18 @@ from proofkit.documents.events import Directive, Formulas, Inline, Label, Proble
 from proofkit.documents.readers import dollars
 from proofkit.documents.readers.blocks import Block, Blocks
 from proofkit.documents.readers.environments import DISPLAYS
-from proofkit.documents.readers.headers import read_header
+from proofkit.documents.readers.headers import read_header, read_page
 from proofkit.documents.readers.masking import blanked, masked
 from proofkit.documents.readers.prose import Found
 from proofkit.documents.readers.state import Files, Include, State
 from proofkit.errors import ReadError
 from proofkit.notation.definitions import DEFINERS, define
 from proofkit.notation.pending import Pending, Token, lex
+from proofkit.notation.tokens import MAX_CHARACTERS
 
 _SPECIAL = re.compile(
     r"""(?P<comment><!--)
-    | (?P<hidden>\{%-?\s*(?P<tag>comment|highlight)\b|<(?P<element>pre|code|style|script(?![^>\n]*math/tex))\b)
+    | (?P<hidden>\{%-?\s*(?P<tag>comment|highlight)\b|<(?P<element>pre|code|style|script)\b)
     | (?P<include>\{\{<\s*include\s+(?P<file>[^\s>]+)\s*>\}\}
         | \{%-?\s*include(?:_relative)?\s+(?P<part>[^\s%]+)[^%\n]*%\})
     | (?P<role>\{(?P<name>math|eq|ref|numref|prf:ref)\}`(?P<content>[^`]{1,2000})`)
@@ -32,17 +33,21 @@ _SPECIAL = re.compile(
     | (?P<reference>\\(?:eq|c|auto)?ref\{(?P<label>[^{}\n]*)\}|(?<!\w)@(?P<key>[a-z]{2,3}-[\w-]*\w)
         | \]\(\#(?P<anchor>[^()\s]+)\))
     | (?P<target>^\((?P<id>[\w:.-]+)\)=$)
-    | (?P<definition>^[ ]*\\(?:(?:re)?newcommand|providecommand|def|DeclareMathOperator)\b[^\n]*(?:\n[^\n$]+)*)
+    | (?P<definition>^[ ]*\\(?:(?:re)?newcommand|providecommand|g?def|let|Declare\w+|NewDocumentCommand)\b[^\n]*)
+    | (?P<tagged>\{%\s*(?:math|m|katex|latex)\b[^%\n]*%\}|\{\{<\s*(?:katex|math)\b[^>\n]*>\}\}(?!\s*\$))
     | (?P<markup>\]\([^()\s]*\)|</?[A-Za-z][A-Za-z0-9]*(?:\s+[\w-]+=[^<>$]{0,500})?\s*/?>
         | \{%[^%\n]*%\}|\{[:\#][^{}\n]*\})
     | (?P<escape>\\[^\w\s])""",
     re.VERBOSE | re.MULTILINE,
 )
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|\{%-?\s*(?:end)?raw\s*-?%\}", re.DOTALL)
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|\{%-?\s*(?:end)?raw\s*-?%\}|\(\\#(?P<label>eq:[\w-]+)\)", re.DOTALL)
 _DIRECTIVE = re.compile(r"<!--+\s*proofkit\s*:(.*?)-*->", re.DOTALL | re.IGNORECASE)
 _NAME = re.compile(r"[^\S\n]*(?:\{\s*#([\w:.-]+)[^{}\n]*\}|\(([\w:.-]+)\)[^\S\n]*$)", re.MULTILINE)
+_END_TAG = re.compile(r"\{%\s*(?:end\w+|em)\s*%\}|\{\{<\s*/\w+\s*>\}\}")
 _TRAILING = re.compile(r"[^\S\n]*<!--.*?-->")
-_EMPHASIS = re.compile(r"[*\[\]]|(?<!\w)_+|_+(?!\w)|^\s*(?:#+|[-+]|\d+\.)\s|^-{3,}$|&nbsp;|&emsp;", re.MULTILINE)
+_EMPHASIS = re.compile(
+    r"[*\[\]]|(?<!\w)_+|_+(?!\w)|^[ \t]{0,40}(?:#+|[-+]|\d+\.)\s|^-{3,}$|&nbsp;|&emsp;", re.MULTILINE
+)
 _DEFINES = re.compile(r"\\(?:\w*command|[gex]?def|let|Declare|\w*newenvironment)")
 
 
@@ -57,7 +62,7 @@ class MarkdownReader:
         blocks = Blocks(text)
         self._text = blocks.text
         self._blocks = deque(blocks.found)
-        self._is_jekyll = dollars.doubles_are_inline(self._text)
+        self._is_jekyll = dollars.doubles_are_inline(self._text, source.name)
         self._at = 0
 
     def __iter__(self) -> Iterator[Found]:
@@ -100,6 +105,8 @@ class MarkdownReader:
             yield from self._directives(start, self._at)
         elif kind == "hidden":
             self._skip_to(rf"end{found['tag']}\s*-?%\}}" if found["tag"] else f"</{found['element']}>")
+            if found["element"] == "script":
+                read_page(self._text[start : self._at], self._table)
         elif kind == "code":
             self._skip_to(f"(?<!`){found[0]}(?!`)", dollars.paragraph_end(self._text, start))
         elif kind == "include":
@@ -113,7 +120,10 @@ class MarkdownReader:
         elif kind == "target":
             yield Label(found["id"])
         elif kind == "definition":
-            yield from self._tokens(found.span())[1]
+            self._at = dollars.definition_end(self._text, start)
+            yield from self._tokens((start, self._at))[1]
+        elif kind == "tagged":
+            yield from self._tagged(found)
         elif kind == "escape":
             yield found[0][1]
         elif kind != "markup":
@@ -123,6 +133,13 @@ class MarkdownReader:
         """An opener that is never closed hides the rest of the text, unless it must close by `end`."""
         closer = re.compile(pattern).search(self._text, self._at, len(self._text) if end is None else end)
         self._at = closer.end() if closer else len(self._text) if end is None else self._at
+
+    def _tagged(self, found: re.Match[str]) -> Iterator[Found]:
+        """A formula between the tags of a plugin for Jekyll or Hugo."""
+        if closer := _END_TAG.search(self._text, found.end(), found.end() + MAX_CHARACTERS):
+            self._at = closer.end()
+            spans = (found.start(), closer.end()), (found.end(), closer.start())
+            yield from self._display(*spans, "") if re.search("math|display", found[0]) else self._inline(*spans)
 
     def _delimited(self, found: re.Match[str]) -> Iterator[Found]:
         opener, start, name = found[0], found.start(), found["kind"] or ""
@@ -195,6 +212,6 @@ class MarkdownReader:
         environment = re.match(r"\s*\\begin\s*\{([A-Za-z]+\*?)\}", text)
         name = environment[1] if environment and DISPLAYS.fullmatch(environment[1]) else ""
         start, end = (self._offsets[at] for at in outer)
-        labels = (label,) if label else ()
+        labels = tuple(filter(None, [label, *(found["label"] for found in _COMMENT.finditer(text))]))
         if directives or any(token.text != " " for token in tokens):
             yield Formulas(self._source, start, end, name, tokens, macros, tuple(directives), labels=labels)

@@ -1,3 +1,0 @@
-from proofkit.documents.displays.signs import CONNECTIVES, DEFINING, INFORMAL
-
-__all__ = ["CONNECTIVES", "DEFINING", "INFORMAL"]
