@@ -17,7 +17,7 @@ from proofkit.documents.displays.signs import DEFINING, INFORMAL
 from proofkit.documents.events import Directive, Enter, Event, Formulas, Heading, Label, Leave, Problem, Source
 from proofkit.documents.texts import expand, spell
 from proofkit.documents.unaided import Narrative
-from proofkit.errors import InternalError, ReadError
+from proofkit.errors import ProofkitError, ReadError
 from proofkit.notation import Macros, Scope, tokenize
 from proofkit.notation.tokens import MAX_CHARACTERS
 from proofkit.results import Result, Verdict
@@ -57,6 +57,9 @@ class Checker:
         self.steps: list[CheckedStep] = []
         self.problems: list[Problem] = []
         self._events = events
+        self._has_directives = any(
+            isinstance(e, Directive) or (isinstance(e, Formulas) and e.directives) for e in events
+        )
         self._source = Source("", "")
         self._progress = progress
         self._context = Context()
@@ -198,28 +201,30 @@ class Checker:
             return Result(Verdict.OPEN, step.aside), None
         if not step.left:
             return Result(Verdict.OPEN, "its left side is not in this display"), None
-        context = self._context
         try:
-            result, premises = self._directed(text, *self._hints(hints))
-            if result is None or result.verdict is Verdict.UNREAD:
-                unaided = self._narrative.judge(step, text, place, [*context.assumptions, *context.definitions])
-                result, premises = (
-                    unaided if result is None or unaided[0].verdict is not Verdict.UNREAD else (result, None)
-                )
-            elif result.verdict is Verdict.PROVED:
-                context.learn(text)
-        except InternalError as error:
+            result, premises = self._by_either_road(step, text, hints, place)
+        except ProofkitError as error:  # it costs this step its verdict, and no more
             return Result(Verdict.OPEN, f"a bug in proofkit: {error}"), None
         return self._tempered(result, text, step.proviso), premises
 
-    def _directed(self, text: str, by: Sequence[str], cited: Sequence[str]) -> tuple[Result | None, Premises | None]:
-        """The verdict from the directives. Unless they include assumptions, only a proof is final."""
+    def _by_either_road(
+        self, step: Step, text: str, hints: list[Directive], place: str
+    ) -> tuple[Result, Premises | None]:
+        """Assumptions that a directive gives are complete. Without them, only a proof from the directives is final."""
         context = self._context
-        if not (context.assumptions or context.definitions or by or cited):
-            return None, None
-        result, premises = self._check(text, by, cited)
-        is_final = context.assumptions or result.verdict in (Verdict.PROVED, Verdict.CONDITIONAL)
-        return (result, premises) if is_final or (by and result.verdict is Verdict.TESTED) else (None, None)
+        by, cited = self._hints(hints)
+        directed = self._check(text, by, cited) if context.assumptions or context.definitions or by or cited else None
+        verdict = directed[0].verdict if directed else Verdict.UNREAD
+        if verdict is Verdict.PROVED:
+            context.learn(text)
+        is_final = verdict in (Verdict.PROVED, Verdict.CONDITIONAL) or (bool(by) and verdict is Verdict.TESTED)
+        if directed and (is_final or (context.assumptions and verdict is not Verdict.UNREAD)):
+            return directed
+        result, premises = self._narrative.judge(step, text, place, [*context.assumptions, *context.definitions])
+        is_lemma = result.verdict is Verdict.PROVED and not result.context and self._has_directives and not directed
+        if is_lemma and self._check(text)[0].verdict is Verdict.PROVED:  # the two readers may differ
+            context.learn(text)
+        return directed if directed and result.verdict is verdict is Verdict.UNREAD else (result, premises)
 
     def _hints(self, hints: list[Directive]) -> tuple[list[str], list[str]]:
         """The library theorems that are named, and the labelled steps that hold here."""

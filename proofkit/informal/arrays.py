@@ -5,6 +5,7 @@ All arrays share one dimension. That loses nothing, since smaller ones can be pa
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from proofkit.terms import REAL, Form, Num, Term, Type, Var, app, bind, fresh, f
 from proofkit.terms.build import ONE, ZERO, add, call, eq, mul
 
 DIMENSION = Var(r"\mathrm{dim}")
+# The unknown functions that stand for operations which the reader does not spell out.
+STAND_INS = re.compile(r"\\(mathrm\{(value|times|norm|tr|power|operation|tuple|dots|logic)\}|partial$|nabla$)")
 _INDICES = app("range", ONE, DIMENSION)
 
 
@@ -154,9 +157,9 @@ def norm(value: Value, order: str, others: Sequence[Value]) -> Term:
     return app("abs", opaque_value(r"\mathrm{norm}", [value, *others], NUMBER).at())
 
 
-def trace(matrix: Value) -> Term:
+def trace(matrix: Value, identity: str) -> Term:
     """The identity keeps a size of its own, which padding would change."""
     parts = [over_entries("sum", 1, lambda j: entry(j, j))] if (entry := matrix.entry) else []
     if matrix.diagonal is not None:
-        parts.append(call(Var(r"\mathrm{tr}", function(REAL, REAL)), matrix.diagonal))
+        parts.append(call(Var(rf"\mathrm{{tr}}_{{{identity}}}", function(REAL, REAL)), matrix.diagonal))
     return reduce(add, parts)

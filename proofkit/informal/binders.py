@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from proofkit.errors import ReadError
 from proofkit.informal import factors, symbols
 from proofkit.informal.cursor import split, unbraced
 from proofkit.informal.items import Item, names, spelled
@@ -35,8 +37,8 @@ def binder(p: Parser) -> Expr:
     if kind in _EXTREMA and not below and (extremum := p.attempt(lambda: _extremum(p, kind))):
         return extremum
     limits: list[Limit] = []
-    if below and p.attempt(lambda: limits.extend(_limits(p, kind, below, above)) or ANY) is None:
-        limits = []
+    with suppress(ReadError):
+        limits = _limits(p, kind, below, above) if below else []
     body = _scoped(p, limits, p.signed)
     if not limits and not (below or above) and kind == "sum" and (index := _only_index(body, p.shared.bound)):
         limits = [(letter(index), ANY)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
@@ -109,7 +110,7 @@ def members(m: Meaning, tree: Expr, at: Place) -> Term:
     type_ = set_of(variable.type)
     container = domain.args[0] if domain.kind == "in" else None
     if domain.kind == "range" and not any(INFINITY in end.walk() for end in domain.args):
-        return whole_range(m, *domain.args, at)
+        return whole_range(m, domain.args[0], domain.args[1], at)
     if container and container.kind == "tuple" and container.text == r"\{\}" and DOTS not in container.args:
         listed = [m.argument(each, at) for each in container.args]
         if all(each.type == variable.type for each in listed):
@@ -232,12 +233,8 @@ def _derivative(m: Meaning, tree: Expr, at: Place) -> Value:
 def _slope(term: Term, variable: Var, point: Term) -> Term:
     """The kernel's derivative where it has one. Otherwise it is only known to be linear."""
     function = bind("lambda", variable, None, term)
-    try:
-        slope_at(function, point)
-    except KernelError:
-        pass
-    else:
-        return app("derivative", function, point)
+    with suppress(KernelError):
+        return slope_at(function, point)[0]
     match term:
         case App("add" | "sub" | "neg" as op, args):
             return app(op, *(_slope(arg, variable, point) for arg in args))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -12,7 +11,7 @@ from proofkit.informal import arrays, binding, propositions
 from proofkit.informal.arrays import Value, opaque_value, type_of, unknown, valued
 from proofkit.informal.chance import OUTCOME, Dependence
 from proofkit.informal.habits import Habits
-from proofkit.informal.shapes import MATRIX, NUMBER, Shapes
+from proofkit.informal.shapes import IDENTITY, MATRIX, NUMBER, Shapes
 from proofkit.informal.spelling import spell
 from proofkit.informal.tree import Expr, letter
 from proofkit.notation.functions import expand
@@ -20,7 +19,6 @@ from proofkit.terms import BOOL, App, Form, Num, Term, Type, Var, app, bind, ste
 from proofkit.terms.build import ONE, ZERO, add, div, free_variables, le, neg, sub
 
 _OUTCOMES = Type("'t1")
-_IDENTITY = re.compile(r"(\\math[a-z]+\{)?I\}?( sub1)?")
 _DIRECT = {"bars": "abs", "floor": "floor", "ceil": "ceil", "factorial": "factorial", "binom": "binom"}
 
 
@@ -126,7 +124,7 @@ class Meaning:
         shape = self.shapes.of(tree)
         if tree.key in self._constants and shape is NUMBER and tree.text not in at.bound:
             return valued(App("pi") if tree.text == r"\pi" else App("exp", (ONE,), Form("e")))
-        if shape is MATRIX and _IDENTITY.fullmatch(tree.key) and tree.text not in at.bound:
+        if shape is MATRIX and IDENTITY.fullmatch(tree.key) and tree.text not in at.bound:
             return Value(MATRIX, None, ONE)
         return valued(self.named(tree, at, type_of(shape)), shape)
 
@@ -160,9 +158,10 @@ class Meaning:
         if kind == "bars" and args[0].kind == "symbol" and (args[0] in self._sets or r"\mathcal" in args[0].text):
             return self._size(args[0], at)
         if kind == "function" and tree.text == "tr":
+            sizes = sorted({spell(part) for part in args[0].walk() if IDENTITY.fullmatch(part.key)})
             square = self.value(args[0], at)
             is_product = square.shape is NUMBER and any(map(self.shapes.of, args[0].args))  # such as u^T A v
-            return square.at() if is_product else arrays.trace(arrays.as_shape(square, MATRIX))
+            return square.at() if is_product else arrays.trace(arrays.as_shape(square, MATRIX), ",".join(sizes))
         return self._operation(tree, [self.number(arg, at) for arg in args])
 
     def _size(self, members: Expr, at: Place) -> Term:

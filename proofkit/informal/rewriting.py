@@ -1,4 +1,4 @@
-"""Definitions as rules on trees, so that a letter in the value is bound or random wherever the author would have it so."""
+"""Definitions as rules on trees, so that a letter in the value is bound or random where it is used."""
 
 from __future__ import annotations
 

@@ -38,6 +38,7 @@ PRODUCTS = {
 }
 _LINEAR = ("neg", "div", "power")  # these have the shape of their first argument
 _SCALAR_LETTERS = re.compile(r"\\(alpha|beta|gamma|delta|(var)?epsilon|eta|kappa|lambda|rho|sigma|tau)\b|[LNTnmkt]\b")
+IDENTITY = re.compile(r"(\\math[a-z]+\{)?I\}?( sub1)?")
 _BOLD = re.compile(r"\\mathbf|\\vec|\\nabla")
 
 
@@ -103,11 +104,13 @@ class Shapes:
         if tree.kind in ("transpose", "inner", "norm"):
             is_frobenius = tree.kind == "norm" and tree.args[-1].text in ("F", r"\mathrm{F}")
             for operand in tree.args[: 2 if tree.kind == "inner" else 1]:
-                is_matrix = tree.kind == "transpose" and operand.kind == "symbol" and self._may_be_matrix(operand)
+                is_matrix = tree.kind == "transpose" and self._is_capital_array(operand)
                 self._demand(operand, MATRIX if is_frobenius or is_matrix else VECTOR)
         elif tree.kind == "function" and tree.text == "tr":
             self._demand(tree.args[0], MATRIX)
         elif tree.kind == "add" or (tree.kind == "relation" and tree.text in ("=", ":=", r"\ne")):
+            if tree.kind == "add" and any(IDENTITY.fullmatch(term.key) for term in _unsigned(tree.args)):
+                self._demand(tree, MATRIX if sum(map(self._may_be_matrix, tree.args)) > 1 else NUMBER)
             self._share(tree.args)
         elif tree.kind == "mul":
             self._visit_product(tree.args)
@@ -132,11 +135,14 @@ class Shapes:
         merits = [self._merit(factor) for factor in factors[at:]]
         return merits[0] > 0 and all(merits[0] > other for other in merits[1:])
 
+    def _is_capital_array(self, tree: Expr) -> bool:
+        """Whether it is a matrix, given that it is no number."""
+        is_vector = tree.text in self._habits.vectors and tree.text not in self._habits.matrices
+        return tree.kind == "symbol" and (tree.text.startswith(r"\nabla^{2}") or (is_capital(tree) and not is_vector))
+
     def _may_be_matrix(self, tree: Expr) -> bool:
         if tree.kind == "symbol":
-            is_vector = tree.text in self._habits.vectors and tree.text not in self._habits.matrices
-            is_number = tree.key in self._numbers or _SCALAR_LETTERS.match(tree.text)
-            return tree.text.startswith(r"\nabla^{2}") or (is_capital(tree) and not (is_vector or is_number))
+            return self._is_capital_array(tree) and not (tree.key in self._numbers or _SCALAR_LETTERS.match(tree.text))
         parts = tree.args if tree.kind in ("add", "mul") else tree.args[:1] if tree.kind in _LINEAR else ()
         return any(map(self._may_be_matrix, parts))
 
@@ -157,9 +163,11 @@ class Shapes:
         return 0
 
     def _demand(self, tree: Expr, shape: Shape) -> None:
-        if self.of(tree) or shape is ROW:
+        if self.of(tree) or shape in (NUMBER, ROW):
             return
-        if tree.kind == "symbol" and (shape is VECTOR or self._may_be_matrix(tree) or tree.is_called or tree.is_opaque):
+        if tree.kind == "symbol" and (
+            shape is VECTOR or self._is_capital_array(tree) or tree.is_called or tree.is_opaque
+        ):
             self._table[tree.key] = shape
         elif tree.kind in ("add", "operation"):
             for term in tree.args:
@@ -173,6 +181,10 @@ class Shapes:
             self._demand(tree.args[0], shape)
         elif is_averaging(tree) or (tree.kind == "bind" and tree.text == "prod" and shape is MATRIX):
             self._demand(tree.args[-1], shape)
+
+
+def _unsigned(terms: Sequence[Expr]) -> list[Expr]:
+    return [term.args[0] if term.kind == "neg" else term for term in terms]
 
 
 def _certain_numbers(tree: Expr) -> Iterator[Expr]:

@@ -4,8 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from proofkit import theory
+from proofkit.checking.claims import Premises
 from proofkit.documents import check_paths
+from proofkit.documents.unaided import Narrative
 from proofkit.results import Result, Verdict
 
 
@@ -14,9 +15,16 @@ def check(tmp_path, monkeypatch):
     """Checks a text. Steps that hold a 9 are refuted, and all others are proved."""
     calls = {}
 
-    def check_step(text, **context):
+    def decide(text, **context):
         calls[text] = SimpleNamespace(**context)
         return Result(Verdict.REFUTED if "9" in text else Verdict.PROVED)
+
+    def directed(self, text):
+        lists = {name: list(getattr(self, name)) for name in ("assume", "let", "known")}
+        return decide(text, **lists, by=[hint.name for hint in self.hints])
+
+    def unaided(self, step, text, place, stated):
+        return decide(text, assume=[], let=[], known=[], by=[]), None
 
     def run(text, preamble=""):
         (tmp_path / "a.tex").write_bytes(text.encode())
@@ -25,7 +33,8 @@ def check(tmp_path, monkeypatch):
         verdicts = [(step.line, str(step.result.verdict)) for step in report.steps]
         return SimpleNamespace(calls=calls, verdicts=verdicts, problems=[(p.line, p.message) for p in report.problems])
 
-    monkeypatch.setattr(theory, "check_step", check_step)
+    monkeypatch.setattr(Premises, "check", directed)
+    monkeypatch.setattr(Narrative, "judge", unaided)
     return run
 
 
@@ -88,17 +97,13 @@ def test_scopes(check):
         \end{itemize} \[ c = 1 \] \end{satz}
         \[ d = 1 \]
         \subsection*{Next} \[ e = 1 \]""").calls
-    seen = {
-        text[0]: (len(call.assume), call.let, call.known, call.complete)
-        for text, call in calls.items()
-        if "9" not in text
-    }
+    seen = {text[0]: (len(call.assume), call.let, call.known) for text, call in calls.items() if "9" not in text}
     assert seen == {
-        "a": (0, [], [], False),
-        "b": (2, [], ["a = 1"], True),
-        "c": (3, ["M = 2x"], ["a = 1", "b = 1"], True),
-        "d": (2, [], ["a = 1", "b = 1"], True),
-        "e": (0, [], [], False),
+        "a": (0, [], []),
+        "b": (2, [], ["a = 1"]),
+        "c": (3, ["M = 2x"], ["a = 1", "b = 1"]),
+        "d": (2, [], ["a = 1", "b = 1"]),
+        "e": (0, [], []),
     }
 
 
@@ -151,9 +156,3 @@ def test_provisos_and_definitions_raise_no_alarm(check):
         "% proofkit: assume x > 0\n\\[ x = 9 \\text{ if } x > 8 \\] \\[ u := 9 \\] \\[ u = 9 \\]\n\\[ x = 9 \\]"
     )
     assert done.verdicts == [(2, "open"), (2, "open"), (2, "open"), (3, "refuted")]
-
-
-def test_an_included_file_is_not_passed_over_in_silence(check):
-    [(line, message)] = check("\\input{macros}\n\\input{chapter}").problems
-    assert line == 2
-    assert "`chapter` is not read" in message

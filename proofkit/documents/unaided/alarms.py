@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -12,10 +12,12 @@ from itertools import islice
 
 from proofkit import models
 from proofkit.checking.judge import judge
-from proofkit.documents.unaided.inquiry import DECIDED, Inquiry, Settled, Trial
-from proofkit.documents.unaided.plans import Plan, atoms, replayed
+from proofkit.documents.unaided.inquiry import DECIDED, THOROUGH, Inquiry, Settled, Trial
+from proofkit.documents.unaided.plans import Plan, replayed
 from proofkit.informal import Expr, Notes, spell
+from proofkit.informal.arrays import DIMENSION, STAND_INS
 from proofkit.informal.tree import joined
+from proofkit.models.judge import Status
 from proofkit.repairs import trials
 from proofkit.repairs.samples import Samples, measure
 from proofkit.results import Result, Verdict
@@ -23,10 +25,11 @@ from proofkit.tactics.budget import Budget, ExhaustedError
 from proofkit.tactics.normal import normal_form
 from proofkit.tactics.polynomial import expand
 from proofkit.tactics.rules import StuckError
-from proofkit.terms import App, Bind, Num, Term, app, open_body, opened, subterms
-from proofkit.terms.build import ONE, eq, sub
+from proofkit.terms import REAL, App, Bind, Num, Term, Var, app, open_body, opened, subterms
+from proofkit.terms.build import ONE, eq, le, spine, sub
 
 _POINTS = 12
+_MOST_SYMBOLS = 10
 _NORMAL_WORK = 300
 _SPECIAL = (r"@ \in \{0, 1\}", r"@ \in \{-1, 1\}", r"@ \in \mathbb{N}", "0 < @ < 1", "@ > 1", "@ < 0")
 
@@ -35,22 +38,19 @@ def _has_constant_gap(trial: Trial) -> bool:
     """Whether the sides of an equation are proved always to differ by one number, which is not 0."""
     goal, setting = trial.posed.goals[0], trial.posed.setting
     entry = _first_entry(goal)
-    if not (isinstance(entry, App) and entry.op == "eq" and entry.args[0].type == ONE.type):
+    if not (isinstance(entry, App) and entry.op == "eq" and entry.args[0].type == REAL):
         return False
     value = measure(sub(*entry.args))
     gaps = [gap for point in Samples(setting.hypotheses, goal, 6).points if not math.isnan(gap := value(point))]
     if not gaps or abs(gaps[0]) < 1e-6 or max(gaps) - min(gaps) > 1e-6:
         return False
-    gap = Fraction(gaps[0]).limit_denominator(1000)
-    found = judge(replace(setting, effort=0.6), _shifted(goal, gap))
+    found = judge(replace(setting, effort=THOROUGH), _shifted(goal, Fraction(gaps[0]).limit_denominator(1000)))
     return found.result.verdict in DECIDED
 
 
 def _first_entry(goal: Term) -> Term:
     """Of a relation between arrays."""
-    while (
-        isinstance(goal, Bind) and goal.kind == "forall" and goal.domain is not None and goal.variable.type == ONE.type
-    ):
+    while isinstance(goal, Bind) and goal.kind == "forall" and goal.domain is not None and goal.variable.type == REAL:
         goal = open_body(goal, ONE)
     return goal
 
@@ -65,7 +65,7 @@ def _shifted(goal: Term, gap: Fraction) -> Term:
 def never_true(inquiry: Inquiry, may_redefine: bool) -> Settled | None:
     """An equation that is off by a constant. `t = t + 1` is an assignment, and `x = 1` after `x = 0` a new case."""
     tree = inquiry.tree
-    if tree.text != "=" or not tree.letters or (may_redefine and tree.args[0] in tree.args[1].walk()):
+    if tree.text != "=" or not tree.letters or _is_assignment(tree):
         return None
     is_open = may_redefine or not all(side.letters or side.size > 2 for side in tree.args)
     sure = [] if is_open else [fact for fact in inquiry.facts if fact.is_sure]
@@ -76,14 +76,16 @@ def never_true(inquiry: Inquiry, may_redefine: bool) -> Settled | None:
             return refutation(inquiry, trial, reason)
     for other in _without_a_numeral(tree):  # samples cannot show a gap where an assumption is hard to satisfy
         nearby = Inquiry(inquiry.base, spell(other), other, sure)
-        found = nearby.settle()
-        trial = nearby.proof and inquiry.trial(
-            replayed(tree, nearby.proof.plan.rewriting)._replace(hypotheses=nearby.proof.plan.hypotheses),
-            nearby.proof.signs,
-        )
-        if found and trial and _fails_otherwise(inquiry, trial):
-            return refutation(inquiry, trial, reason)
+        if nearby.settle() and (proof := nearby.proof):
+            plan = replayed(tree, proof.plan.rewriting)._replace(hypotheses=proof.plan.hypotheses)
+            if (same := inquiry.trial(plan, proof.signs)) and _fails_otherwise(inquiry, same):
+                return refutation(inquiry, same, reason)
     return None
+
+
+def _is_assignment(tree: Expr) -> bool:
+    name, value = tree.args
+    return name.kind == "symbol" and value.kind == "add" and len(value.args) == 2 and value.args[0] == name
 
 
 def _without_a_numeral(tree: Expr) -> Iterator[Expr]:
@@ -100,8 +102,9 @@ def false_identity(inquiry: Inquiry) -> Settled | None:
     trial = next((each for each in inquiry.failures if each.plan == Plan(tree)), None)
     if trial is None or tree.text != "=" or not only_rearranges(tree):
         return None
-    is_slip = _has_same_terms(trial) and _fails_throughout(trial) and _fails_otherwise(inquiry, trial)
-    if not is_slip or any(not special.is_broken for special in _special_cases(inquiry, trial)):
+    is_slip = _has_same_terms(trial) and _fails_throughout(trial) and _fails_in_one_dimension(trial)
+    is_slip = is_slip and _fails_otherwise(inquiry, trial)
+    if not is_slip or any(_special_cases(inquiry, trial)):
         return None
     return refutation(inquiry, trial, "both sides have the same unknowns, and they are not equal")
 
@@ -124,8 +127,15 @@ def only_rearranges(tree: Expr) -> bool:
     """Whether both sides have the same unknowns, and neither is just one of them."""
     if tree.kind != "relation" or any(side.kind in ("symbol", "number") for side in tree.args):
         return False
-    left, right = map(atoms, tree.args)
+    left, right = map(_unknowns, tree.args)
     return left == right and bool(left) and _operators(tree.args[0]) == _operators(tree.args[1])
+
+
+def _unknowns(tree: Expr) -> set[Expr]:
+    if tree.kind == "symbol":
+        return set() if tree.key in ("e", r"\pi", "I") else {tree}
+    found = {unknown for part in tree.args for unknown in _unknowns(part)}
+    return found - {tree.args[0]} if tree.kind == "bind" else found
 
 
 def _operators(tree: Expr) -> set[tuple[str, ...]]:
@@ -134,7 +144,7 @@ def _operators(tree: Expr) -> set[tuple[str, ...]]:
     for part in tree.walk():
         if part.kind in ("mean", "variance"):
             found.add(tuple(spell(each) for slot in part.args[:3] for each in slot.args))
-        elif part.kind == "bind":
+        elif part.kind == "bind" and not (part.text in ("sum", "prod") and part.args[1].kind == "range"):
             found.add((part.text, *map(spell, part.args[1].args)))
         elif part.kind in ("operation", "tuple", "derivative") or (part.kind == "norm" and part.args[1:]):
             found.add((spell(part),))
@@ -151,17 +161,26 @@ def _has_same_terms(trial: Trial) -> bool:
     context.session.begin(Budget(_NORMAL_WORK))
     with suppress(ExhaustedError, StuckError):
         sides = [expand(normal_form(context, side)) for side in goal.args]
-        left, right = ({frozenset(_summaries(monomial)) for monomial in side} for side in sides)
+        left, right = ({_summaries(factor for factor, _ in monomial) for monomial in side} for side in sides)
         return left - {frozenset()} == right - {frozenset()}
-    return not any(_summaries([(side, 1) for side in goal.args]))
+    return not _summaries(goal.args)
 
 
-def _summaries(factors: object) -> Iterator[Term]:
-    """The parts that sum up unknown values."""
-    for factor, _ in factors:  # type: ignore[attr-defined]
-        for part in subterms(factor):
-            if isinstance(part, Bind) and not part.loose and any(each.type != ONE.type for each in part.free):
-                yield part
+def _summaries(terms: Iterable[Term]) -> frozenset[Term]:
+    """The parts that sum up unknown values, or whose meaning the reader does not know in full."""
+
+    def is_summary(part: Term) -> bool:
+        if isinstance(part, Bind):
+            return any(variable.type != REAL for variable in part.free)
+        head = spine(part)[0]
+        return part.type == REAL and isinstance(head, Var) and bool(STAND_INS.match(head.name))
+
+    return frozenset(part for term in terms for part in subterms(term) if not part.loose and is_summary(part))
+
+
+def _fails_in_one_dimension(trial: Trial) -> bool:
+    """Otherwise it may be true of matrices that are known to be symmetric, or to commute."""
+    return models.breaks([*trial.posed.setting.hypotheses, le(DIMENSION, ONE)], trial.posed.goals[0])
 
 
 def _fails_throughout(trial: Trial) -> bool:
@@ -171,20 +190,22 @@ def _fails_throughout(trial: Trial) -> bool:
     is_piecewise = any(
         isinstance(part, App) and part.op in ("abs", "max", "min", "ite", "floor", "ceil") for part in subterms(goal)
     )
-    failures = sum(point.status.name == "FALSE" for point in points)
+    failures = sum(point.status is Status.FALSE for point in points)
     return len(points) >= 3 and failures >= len(points) * (1 if is_piecewise else 0.7)
 
 
 def _special_cases(inquiry: Inquiry, trial: Trial) -> Iterator[Trial]:
-    """Labels, counts and probabilities obey identities that other numbers do not."""
+    """Those in which it holds. Labels, counts and probabilities obey identities that other numbers do not."""
     symbols = dict.fromkeys(part for part in inquiry.tree.walk() if part.kind == "symbol" and not part.is_opaque)
-    for symbol in islice(symbols, 10):
-        name = spell(symbol)
-        for form in _SPECIAL:
-            signs = [sign for sign in trial.signs if sign != f"{name} > 0"]
-            special = inquiry.trial(trial.plan, [*signs, form.replace("@", name)])
-            if special and models.search(special.posed.setting.hypotheses, special.posed.goals[0], 0).models > 3:
-                yield special
+    names = [spell(symbol) for symbol in islice(symbols, _MOST_SYMBOLS)]
+    for name in names:
+        usual = [sign for sign in trial.signs if sign != f"{name} > 0"]
+        small = [f"0 < {other} < 1" for other in names if other != name]
+        for form, others in (*((form, usual) for form in _SPECIAL), *((form, small) for form in _SPECIAL[:2])):
+            special = inquiry.trial(trial.plan, [*others, form.replace("@", name)])
+            if special and not special.is_broken and special.is_partial <= trial.is_partial:
+                posed = special.posed
+                yield from [special] if models.search(posed.setting.hypotheses, posed.goals[0], 0).models else []
 
 
 def _fails_otherwise(inquiry: Inquiry, trial: Trial) -> bool:

@@ -16,6 +16,7 @@ from proofkit.informal import Expr, Notes, spell
 from proofkit.informal.grammar import ORDERS
 from proofkit.repairs import trials
 from proofkit.results import SIDE_CONDITION, Result, Verdict
+from proofkit.terms import REAL
 from proofkit.terms.build import conjuncts
 
 QUICK, THOROUGH = 0.1, 0.4  # the efforts of a first attempt, and of a second at a step that looks true
@@ -59,7 +60,7 @@ class Inquiry:
         assume, let = (*(fact.text for fact in facts), *signs), tuple(fact.text for fact in reversed(plan.rewriting))
         premises = replace(self.base, assume=assume, let=let, effort=QUICK)
         posed = trials.posed(premises, self.text)
-        return posed and Trial(plan, facts, tuple(signs), premises, posed)
+        return Trial(plan, facts, tuple(signs), premises, posed) if posed else None
 
     def settle(self, with_context: bool = True) -> Settled | None:
         """A proof, if there is one. What else is seen is left in `failures` and `survivors`."""
@@ -67,7 +68,8 @@ class Inquiry:
         if found := self.attempt(alone):
             return found
         for trial, result in self.survivors[:1]:
-            deeper = replace(trial, premises=replace(trial.premises, effort=THOROUGH))
+            is_scalar = all(variable.type == REAL for variable in trial.posed.goals[0].free)
+            deeper = replace(trial, premises=replace(trial.premises, effort=1.0 if is_scalar else THOROUGH))
             if result.models and (found := self._prove(deeper)):
                 return found
         if not with_context:

@@ -33,7 +33,7 @@ class Narrative:
     def __init__(self, events: Sequence[Event], assumed: Sequence[str] = ()) -> None:
         trees = list(_trees(events))
         self._notes = Notes(habits=Habits.of(trees))
-        # A relation that the document takes the probability of, or makes a case of, is no fact where the prose names it.
+        # What the document takes the probability of, or makes a case of, is no fact where the prose names it.
         self._events = {part.args[0] for tree in trees for part in tree.walk() if part.kind in ("indicator", "cases")}
         self._knowledge = Knowledge()
         self._standing = [fact for text in assumed for fact in self._facts(text, "proofkit.toml", True)]

@@ -1,4 +1,4 @@
-"""What authors habitually leave unsaid. Each guess becomes a condition of the verdict, so a wrong one proves nothing."""
+"""What authors habitually leave unsaid. Each guess becomes a condition of the verdict, for the author to judge."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ def _capital(name: str) -> str:
 
 
 def _weighings(tree: Expr) -> Iterator[tuple[list[str], list[Expr], Expr]]:
-    """For each sum or integral with a factor that is a function of just its variables: those, its binders, that factor."""
+    """The variables, binders and weight of each sum or integral with a factor that is a function of just those."""
     for part in tree.walk():
         binders = []
         while part.kind == "bind" and part.text in ("sum", "int"):

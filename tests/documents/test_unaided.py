@@ -1,0 +1,176 @@
+"""Documents with no directives: which context is used, and when a failure is an alarm."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from proofkit.documents import check_paths
+from proofkit.results import SIDE_CONDITION
+
+
+@pytest.fixture
+def check(tmp_path):
+    def run(text, name="a.tex"):
+        (tmp_path / name).write_text(text, "utf-8")
+        return [step.result for step in check_paths([tmp_path / name]).steps]
+
+    return run
+
+
+def verdicts(results):
+    return " ".join(result.verdict for result in results)
+
+
+def test_homework():
+    path = Path(__file__).parent.parent / "cases" / "homework.md"
+    lines = path.read_text("utf-8").split("\n")
+    steps = check_paths([path]).steps
+    assert len(steps) == 8
+    for step in steps:
+        assert step.result.verdict in re.search(r"expect: (\S+)", lines[step.line - 1])[1].split("|"), step.text
+
+
+def test_a_definition_in_the_prose_is_used_and_named(check):
+    [result] = check("Let $r = 2s$ and $q = 7$.\n\\[ r^2 - s^2 = 3 s^2 \\]")
+    assert (result.verdict, result.context) == ("proved", ("line 1: $r = 2s$",))
+
+
+def test_a_definition_may_follow_its_use(check):
+    assert verdicts(check(r"\[ r^2 - s^2 = 3 s^2, \] where $r = 2s$.")) == "proved"
+
+
+def test_a_first_equation_defines_in_any_language(check):
+    assert verdicts(check("Olgu\n\n$$g(z) = z^2$$\n\nnii et\n\n$$g(2u) - g(u) = 3u^2$$\n", "a.md")) == "open proved"
+
+
+def test_what_rests_on_an_unproved_line_is_conditional_on_it(check):
+    first, second = check("We have \\[ m \\epsilon^2 \\ge c \\]\nand so, for $m > 0$, \\[ \\epsilon^2 \\ge c/m \\]")
+    assert (first.verdict, second.verdict) == ("open", "conditional")
+    assert (second.conditions, second.reason) == ((r"m \epsilon^2 \ge c",), "it follows from line 1")
+
+
+def test_an_earlier_line_is_used_at_other_points(check):
+    results = check(r"Recall \[ g(u) - g(v) \le K |u - v| \] Hence \[ g(w_1) \le g(w_0) + K |w_1 - w_0| \]")
+    assert verdicts(results) == "open conditional"
+
+
+def test_a_proof_has_the_hypotheses_of_its_theorem_and_not_its_claim(check):
+    results = check(r"""\begin{theorem} If $u \ge 2v$, then \[ u - v \ge w \] \end{theorem}
+        \begin{proof} First \[ u - v \ge v \] and so \[ u \ge v + w \] \end{proof}""")
+    assert verdicts(results) == "open proved open"
+
+
+@pytest.mark.parametrize(
+    "lead", ["Theorem. \\[ u - v \\ge w \\]\n\nProof. So", r"We want to show \[ u - v \ge w \] Now"]
+)
+def test_a_statement_never_proves_itself(check, lead):
+    assert verdicts(check(lead + r" \[ u \ge v + w \]")) == "open open"
+
+
+def test_a_repeated_claim_is_not_conditional_on_itself(check):
+    assert check(r"So \[ u + v \ge w \] Again, \[ w \le u + v \]")[1].reason == "it repeats line 1"
+
+
+def test_a_refuted_line_is_never_context(check):
+    results = check(r"\[ S = (u+v)^2 = u^2 + 3uv + v^2 \] so \[ (u+v)^2 - 3uv \le u^2 + v^2 + w^2 \]")
+    assert results[1].verdict == "refuted"
+    assert results[2].verdict != "proved" and not results[2].context
+
+
+def test_a_case_does_not_outlast_its_display(check):
+    results = check(r"When $k = 0$ we get \[ k u + v = v \] In general \[ k u + w \le w \]")
+    assert (results[0].verdict, results[1].context) == ("proved", ())
+
+
+def test_a_definition_from_another_section_gives_only_a_condition(check):
+    results = check(r"Let $g(z) = z^2$. \section{Next} \[ g(2u) = 4 g(u) \] \[ g(u) \ge 0 \]")
+    assert verdicts(results) == "conditional open"
+
+
+def test_an_event_named_in_the_prose_is_no_fact(check):
+    [result] = check(r"Consider $u = v$. \[ \Pr(u = v) \ge \frac12 \]")
+    assert result.verdict == "open"
+
+
+@pytest.mark.parametrize(
+    "chain",
+    [
+        r"\frac{u}{k} - \frac{u}{k+1} = \frac{u}{k^2}",
+        r"\log \frac{u^2}{v} = 2 \log u + \log v",
+        r"\|u - c v\|^2 = \|u\|^2 - c \langle u, v \rangle + c^2 \|v\|^2",
+        r"\mathbb{E}[(X + 1)^2] = \mathbb{E}[X^2] + \mathbb{E}[X] + 1",
+        r"\sum_{k=1}^m (2k - 1) = m^2 + m",
+        r"\int (g(z) + h(z)) \, dz = 1 + \int g(z) \, dz + \int h(z) \, dz",
+        r"\arg\min_w 2 g(w) = 1 + \arg\min_w g(w)",
+        r"\frac12 + \frac13 = \frac25",
+    ],
+)
+def test_slips(check, chain):
+    result = check(rf"\[ S = {chain} \]")[1]
+    assert result.verdict == "refuted"
+    assert result.counterexample.left != result.counterexample.right
+
+
+def test_a_slip_against_a_definition(check):
+    result = check(r"Let $r = u + v$. Then \[ r^2 = 2 + u^2 + 2uv + v^2 \]")[0]
+    assert (result.verdict, result.context) == ("refuted", ("line 1: $r = u + v$",))
+
+
+@pytest.mark.parametrize(
+    "display",
+    [
+        r"u^2 = 2u",  # an equation to solve
+        r"k = k + 1",  # an assignment
+        r"S = u + v = u + w",
+        r"S = y^2 u + y = u + y",  # y may be a sign
+        r"S = |y - q| = y (1 - q) + (1 - y) q",  # or a label
+        r"S = |u - v| + u = 2u - v",
+        r"S = \|u + v\|^2 = \|u\|^2 + \|v\|^2",  # they may be orthogonal
+        r"S = u^\top M v = v^\top M u",  # it may be symmetric
+        r"S = \mathbb{E}[X Y] = \mathbb{E}[X] \mathbb{E}[Y]",
+        r"S = \sum_k w_k (u_k + c) = \sum_k w_k u_k + c",  # the weights may sum to 1
+        r"S = g(u + v) + g(u) = g(u) + g(2u + v)",
+        r"S = \log 2^m + m = 2m",  # in bits
+        r"S = \frac13 = 0.33",
+        r"S = u + O(u^2) = u + 2 O(u^2)",
+        r"S = (u + v)^2 = u^2 + v^2 \quad \text{if } uv = 0",
+        r"S = (u + v)^2 = u^2 + v^2 \pmod 2",
+    ],
+)
+def test_no_false_alarms(check, display):
+    assert "refuted" not in verdicts(check(rf"\[ {display} \]"))
+
+
+def test_a_relation_in_the_prose_silences_an_alarm(check):
+    assert check(r"Since $p + q = 1$, \[ S = p^2 - q^2 = p - q \]")[1].verdict == "conditional"
+
+
+def test_an_inequality_that_needs_a_side_condition_is_a_question(check):
+    result = check(r"\[ S \le c u^2 \le c^2 u^2 \]")[1]
+    assert (result.verdict, result.reason, result.conditions) == ("conditional", SIDE_CONDITION, (r"c \ge 1",))
+
+
+@pytest.mark.parametrize(
+    ("chain", "condition"),
+    [
+        (r"w + \frac{\|u\|^2}{2} \le w + \frac{K^2}{2}", r"\lVert u \rVert \le K"),
+        (r"\mathbb{E}_{Z \sim q}[g(Z)] = \sum_z q(z) g(z)", r"q(z) \text{ is the law of } Z"),
+        (r"q(v) q(u \mid v) = q(u, v)", r"q(u \mid v) = \frac{q(u, v)}{q(v)}"),
+        (r"2 g(\mathbf{z}) = g(z) + g(\mathbf{z})", r"z = \mathbf{z}"),
+    ],
+)
+def test_what_is_left_unsaid_becomes_a_condition(check, chain, condition):
+    result = check(rf"\[ S = {chain} \]")[1]
+    assert result.verdict == "conditional"
+    assert condition in result.conditions
+
+
+def test_notation_that_the_strict_reader_refuses_is_still_checked_under_directives(check):
+    [result] = check("% proofkit: assume c > 0\n\\[ c \\int |g(z)| \\, dz \\ge 0 \\]")
+    assert (result.verdict, result.context) == ("proved", ("a directive: $c > 0$",))
+
+
+def test_the_settings_may_assume_something_everywhere(check, tmp_path):
+    (tmp_path / "proofkit.toml").write_text("assume = ['m \\ge 1']")
+    assert check(r"\[ m^2 \ge m \]")[0].context == (r"proofkit.toml: $m \ge 1$",)
