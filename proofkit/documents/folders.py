@@ -34,7 +34,11 @@ def files_in(folder: Path, settings: Settings) -> list[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name[0] != "." and name not in _GENERATED]
         found += [Path(parent, name) for name in names if name[0] != "." and name.lower().endswith(LATEX + MARKDOWN)]
-    kept = [file for file in found if not settings.excludes(file) and real(file).is_relative_to(top)]
+    kept = [
+        file
+        for file in found
+        if os.path.isfile(file) and not settings.excludes(file) and real(file).is_relative_to(top)
+    ]
     return sorted(kept, key=lambda file: re.sub(r"\d+", lambda number: number[0].zfill(9), file.as_posix()))
 
 

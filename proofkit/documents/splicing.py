@@ -104,7 +104,7 @@ class Splicer:
             yield from LatexReader(self._shelf.lexed(source, len(self._open) > 1), self.state, self)
         else:
             if len(self._open) == 1:
-                packages.load("markdown", self.state.table)
+                packages.load(packages.MARKDOWN, self.state.table)
                 self._site_settings(path)
             whole = [(source.text, range(len(source.text) + 1))]
             for text, offsets in notebooks.cells(source) if suffix == ".ipynb" else whole:
@@ -159,7 +159,8 @@ class Splicer:
     def read(self, include: Include) -> Iterator[Found]:
         """What the file holds goes to `passages`, so all that comes back is trouble."""
         path = self._locate(include)
-        if path is None and include.kind in _SUFFIXES and "/" not in include.name:
+        is_installed = path is None and include.kind in _SUFFIXES and "/" not in include.name
+        if is_installed or (packages.is_standard(include.name) and (path is None or include.kind in _SUFFIXES)):
             packages.load(include.name, self.state.table)
         elif trouble := self._include(include, path):
             line = include.source.line(include.offset)

@@ -11,7 +11,7 @@ from proofkit.notation.pending import Pending, Token, commands, joined, lex, tex
 Definer = Callable[[Pending, Token, Table], Iterator[tuple[str, Macro | None]]]
 
 # These are redefined for their looks alone, and the reader must go on seeing them.
-_FIXED = commands("left right sqrt frac begin end label tag ref eqref \\ item par")
+_FIXED = commands("left right sqrt frac text begin end label tag ref eqref \\ item par")
 # A macro that draws its own symbol stays a command, since its name says more than its boxes do.
 _DRAWING = commands("setbox sbox ooalign mathpalette vcenter mathaccent mathchar ialign tikz rotatebox rlap")
 _BARE_DISPLAY = re.compile(r"\\(end)?(equation|align|gather|multline|eqnarray|displaymath|flalign|alignat)")

@@ -31,6 +31,11 @@ def test_macros_arrive(read, command, name):
     assert (done.steps, done.problems) == (["a = b"], [])
 
 
+def test_a_copy_of_a_standard_package_is_left_alone(read):
+    done = read({"a.tex": r"\usepackage{bm}\input{glyphtounicode} $$\bm{a} = b$$", "bm.sty": r"\def\bm{\bm@general}"})
+    assert (done.steps, done.problems) == ([r"\bm{a} = b"], [])
+
+
 def test_names_start_at_the_main_file_or_at_the_including_one(read):
     files = {"a.tex": r"\input{ch/one}", "ch/one.tex": r"\input{ch/two}\input{three}", "ch/two.tex": DEFINE}
     assert read({**files, "ch/three.tex": "\n" + USE}).places == ["ch/three.tex:2"]

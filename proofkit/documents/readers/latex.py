@@ -103,10 +103,12 @@ class LatexReader:
             yield from self._command(token)
         except ReadError as error:
             self._faults += 1
-            if token.text in DEFINERS and not token.depth:
+            is_internal = self._source.name.endswith((".sty", ".cls")) and "@" in self._source.line_text(token.offset)
+            if token.text in DEFINERS and not token.depth and not is_internal:
                 yield self._problem(token, f"this definition is not read: {error.reason}")
             elif error.reason.startswith("macros"):
-                yield self._problem(token, f"this macro is passed over: {error.reason}")
+                if not is_internal:
+                    yield self._problem(token, f"this macro is passed over: {error.reason}")
                 while self._pending.stack and self._pending.stack[-1].depth:
                     self._pending.stack.pop()
         if self._faults > MAX_FAULTS:

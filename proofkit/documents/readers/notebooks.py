@@ -34,6 +34,8 @@ def cells(source: Source) -> Iterator[tuple[str, list[int]]]:
 def _decoded(character: re.Match[str]) -> str:
     text = character[0]
     decoded = json.loads(f'"{text}"')[-1] if text[0] == "\\" else text
+    if "\ud800" <= decoded <= "\udfff":  # half a character cannot be printed
+        return "\ufffd"
     return {"\r": "\n", "\0": " "}.get(decoded, decoded)
 
 

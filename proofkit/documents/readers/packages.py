@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from functools import cache
 
 from proofkit.notation import Macros
 from proofkit.notation.macros import Table
+
+MARKDOWN = "<markdown>"
 
 # Each entry is the names, their arguments as xparse writes them, and the body.
 _Commands = list[tuple[str, str, str]]
@@ -34,6 +37,10 @@ def _operators(names: str) -> _Commands:
     return [(name, "", rf"\operatorname{{{name}}}") for name in names.split()]
 
 
+_STANDARD = re.compile(
+    r"ams(math|opn|text|symb?|fonts|thm|bsy)|bm|nicefrac|dsfont|bbm|natbib|hyperref|cleveref|glyphtounicode|epsf|psfig|xy"
+    r"|.*\.(def|cfg|clo|ldf|fd|code\.tex)"
+)
 _D = r"\mathrm{d}"
 _WORDS = ("if", "then", "else", "otherwise", "and", "or", "for", "all", "since", "using", "given")
 _BRAKET = r"\left\langle #2 \IfValueTF{#3}{, #3}{, #2} \right\rangle "
@@ -91,7 +98,7 @@ _PACKAGES: Mapping[str, _Commands] = {
     "upgreek": [(f"up{name}", "", f"\\{name} ") for name in ("alpha", "beta", "gamma", "delta", "epsilon", "mu", "pi")],
     "unicode-math": [(f"sym{font}", "", rf"\math{font}") for font in ("bf", "bb", "cal", "rm", "sf")],
     # What KaTeX or MathJax know beyond LaTeX.
-    "markdown": [
+    MARKDOWN: [
         *((letter, "", rf"\mathbb{{{letter}}}") for letter in "RNZ"),
         ("Reals reals", "", r"\mathbb{R}"),
         ("require", "m", ""),
@@ -114,6 +121,11 @@ def _macros(package: str) -> Macros:
     return Macros().define(
         "".join(rf"\NewDocumentCommand\{name}{{{types}}}{{{body}}}" for name, types, body in entries)
     )
+
+
+def is_standard(name: str) -> bool:
+    """Whether TeX itself brings this file. A copy in a project defines, by its internals, only what is read anyway."""
+    return name in _PACKAGES or _STANDARD.fullmatch(name) is not None
 
 
 def load(package: str, table: Table) -> None:
