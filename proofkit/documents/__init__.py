@@ -1,7 +1,7 @@
 """Checking the displayed steps of a user's documents.
 
-A reader for each kind of file (`latex`) turns text into `events`. `chains` finds the steps of a
-display, `context` keeps what the directives say, and `checker` puts them together.
+`project` finds the documents under some paths, and `readers` turn their text into `events`. `chains` finds the steps
+of a display, `context` keeps what the directives say, and `checker` puts them together.
 """
 
 from proofkit.documents.checker import CheckedStep
