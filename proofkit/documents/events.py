@@ -98,6 +98,8 @@ class Inline:
 class Paragraph:
     """The break between two paragraphs or list items."""
 
+    prose: str = field(default="", compare=False)  # the words since the last formula or break
+
 
 @dataclass(frozen=True)
 class Heading:

@@ -11,8 +11,9 @@ from proofkit.errors import ReadError
 from proofkit.informal import factors, symbols
 from proofkit.informal.cursor import split, unbraced
 from proofkit.informal.items import Item, names, spelled
+from proofkit.informal.rewriting import instance
 from proofkit.informal.spelling import spell
-from proofkit.informal.tree import ANY, DOTS, Expr, conjoined, counted, joined, letter, node, number
+from proofkit.informal.tree import ANY, DOTS, INFINITY, Expr, conjoined, counted, joined, letter, node, number
 
 if TYPE_CHECKING:
     from proofkit.informal.grammar import Parser
@@ -290,6 +291,16 @@ def _integral(p: Parser, below: Sequence[Item], above: Sequence[Item], start: in
     if len(limits) > 1 and (below or above):  # the region is not a product
         return p.since(start)
     return node("group", _bound("int", limits[::-1], body)) if limits else p.since(start)
+
+
+def evaluated(p: Parser, tree: Expr, below: Sequence[Item], above: Sequence[Item]) -> Expr | None:
+    """`F|_a^b`, if it is plain which letter of F takes the two values."""
+    ends = [p.part(end) for end in (above, below) if end]
+    free = tree.letters.intersection("xyztus").difference(*(end.letters for end in ends))
+    if len(ends) < 2 or len(free) != 1 or any(end.is_proposition or INFINITY in end.walk() for end in ends):
+        return None
+    high, low = (instance(tree, {min(free): end}) for end in ends)
+    return node("group", node("add", high, node("neg", low))) if high and low else None
 
 
 def _is_differential(run: Sequence[Item], at: int) -> bool:

@@ -149,6 +149,8 @@ def _moment(m: Meaning, tree: Expr, at: Place) -> Value:
         both, condition_ = node("logic", *body.args, *given.args, text=r"\land"), given.args[0]
         parts = [tree.having(over, law, node("given"), node("indicator", each)) for each in (both, condition_)]
         return m.value(node("div", *parts), at)
+    if tree.kind == body.kind == "mean" and not (over.args or given.args or body.args[0].args):  # the tower law
+        return m.value(body.having(over, law, given, body.args[3]), at)
     variable, inside = opened(m, tree, at)
     known = {part: m.value(part, at) for part in given.args if part.kind == "symbol" and part not in over.args}
     values = m.value(body, replace(inside, held={**inside.held, **known}))

@@ -65,6 +65,9 @@ def _lowered(p: Parser, base: Expr, script: Sequence[Item]) -> Expr | None:
         return inner and base.having(inner, base.args[1])
     if base.kind in ("norm", "bars") and len(base.args) == 1 and script:
         return node("norm", base.args[0], p.part(script))
+    if base.kind == "group" and p.item.is_sign("^") and (ends := binders.evaluated(p, base, script, p.ahead().inner)):
+        p.at += 2
+        return ends
     if base.kind == "group" and spelled(script) == "+":
         return node("extremum", base, number(0), text="max")
     return None

@@ -175,8 +175,7 @@ class Parser(Cursor):
         while True:
             if self.item.is_sign("|") and self.ahead().is_sign("_"):  # an evaluation, or a restriction
                 self.take()
-                self.scripts()
-                parts = [self.since(start)]
+                parts = [binders.evaluated(self, joined("mul", parts), *self.scripts()) or self.since(start)]
             elif self.item.is_sign("|", r"\|"):
                 if (fenced := self.attempt(lambda: factors.factor(self))) is None:
                     return parts

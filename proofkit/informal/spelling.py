@@ -57,7 +57,7 @@ def _spelled(tree: Expr) -> str:
             return r" \cdot ".join(spell(part, _FACTOR - (part is args[-1] and part.kind == "bind")) for part in args)
         case "power" | "transpose":
             base = spell(args[0], _ATOM)
-            base = f"({base})" if "^" in base and args[0].kind == "symbol" else base
+            base = f"({base})" if args[0].kind == "div" or ("^" in base and args[0].kind == "symbol") else base
             return base + (r"^\top" if kind == "transpose" else f"^{{{spell(args[1])}}}")
         case "factorial":
             return spell(args[0], _ATOM) + "!"

@@ -38,6 +38,7 @@ def with_prose(found: Iterable[Found]) -> list[Event]:
                 item = replace(item, before=item.before or text or (lead if isinstance(item, Formulas) else ""))
             elif isinstance(item, Paragraph) and not text and (not events or events[-1] == item):
                 continue
+            item = Paragraph(text) if isinstance(item, Paragraph) else item
             lead = text if isinstance(item, Paragraph) else ""
         events.append(item)
     return events

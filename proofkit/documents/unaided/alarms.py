@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, product
 
 from proofkit import models
 from proofkit.checking.judge import judge
 from proofkit.documents.unaided.inquiry import DECIDED, THOROUGH, Inquiry, Settled, Trial
-from proofkit.documents.unaided.plans import Plan, replayed
+from proofkit.documents.unaided.plans import Plan, loose_ends, replayed
 from proofkit.informal import Expr, Notes, spell
 from proofkit.informal.arrays import DIMENSION, STAND_INS
 from proofkit.informal.tree import joined
@@ -31,7 +31,8 @@ from proofkit.terms.build import ONE, eq, le, spine, sub
 _POINTS = 12
 _MOST_SYMBOLS = 10
 _NORMAL_WORK = 300
-_SPECIAL = (r"@ \in \{0, 1\}", r"@ \in \{-1, 1\}", r"@ \in \mathbb{N}", "0 < @ < 1", "@ > 1", "@ < 0")
+_LABELS = (("@ = 0", "@ = 1"), ("@ = -1", "@ = 1"))
+_REGIONS = ((r"@ \in \mathbb{N}",), ("0 < @ < 1",), ("@ > 1",), ("@ < 0",))
 
 
 def _has_constant_gap(trial: Trial) -> bool:
@@ -72,7 +73,12 @@ def never_true(inquiry: Inquiry, may_redefine: bool) -> Settled | None:
     reason = "its two sides always differ by the same number"
     for trial in inquiry.failures:
         is_sure = all(fact in sure for fact in (*trial.plan.rewriting, *trial.plan.hypotheses))
-        if is_sure and _has_constant_gap(trial) and _fails_otherwise(inquiry, trial):
+        if (
+            is_sure
+            and not loose_ends(trial.plan.tree)
+            and _has_constant_gap(trial)
+            and _fails_otherwise(inquiry, trial)
+        ):
             return refutation(inquiry, trial, reason)
     for other in _without_a_numeral(tree):  # samples cannot show a gap where an assumption is hard to satisfy
         nearby = Inquiry(inquiry.base, spell(other), other, sure)
@@ -104,7 +110,7 @@ def false_identity(inquiry: Inquiry) -> Settled | None:
         return None
     is_slip = _has_same_terms(trial) and _fails_throughout(trial) and _fails_in_one_dimension(trial)
     is_slip = is_slip and _fails_otherwise(inquiry, trial)
-    if not is_slip or any(_special_cases(inquiry, trial)):
+    if not is_slip or _holds_in_a_special_case(inquiry, trial):
         return None
     return refutation(inquiry, trial, "both sides have the same unknowns, and they are not equal")
 
@@ -171,7 +177,7 @@ def _summaries(terms: Iterable[Term]) -> frozenset[Term]:
 
     def is_summary(part: Term) -> bool:
         if isinstance(part, Bind):
-            return any(variable.type != REAL for variable in part.free)
+            return any(each.loose and isinstance(spine(each)[0], Var) for each in subterms(part.body))
         head = spine(part)[0]
         return part.type == REAL and isinstance(head, Var) and bool(STAND_INS.match(head.name))
 
@@ -194,18 +200,24 @@ def _fails_throughout(trial: Trial) -> bool:
     return len(points) >= 3 and failures >= len(points) * (1 if is_piecewise else 0.7)
 
 
-def _special_cases(inquiry: Inquiry, trial: Trial) -> Iterator[Trial]:
-    """Those in which it holds. Labels, counts and probabilities obey identities that other numbers do not."""
+def _holds_in_a_special_case(inquiry: Inquiry, trial: Trial) -> bool:
+    """Labels, counts and probabilities obey identities that other numbers do not."""
     symbols = dict.fromkeys(part for part in inquiry.tree.walk() if part.kind == "symbol" and not part.is_opaque)
     names = [spell(symbol) for symbol in islice(symbols, _MOST_SYMBOLS)]
+
+    def holds(*conditions: str) -> bool:
+        special = inquiry.trial(trial.plan, conditions)
+        if special is None or special.is_broken or special.is_partial > trial.is_partial:
+            return False
+        return bool(models.search(special.posed.setting.hypotheses, special.posed.goals[0], 0).models)
+
     for name in names:
         usual = [sign for sign in trial.signs if sign != f"{name} > 0"]
         small = [f"0 < {other} < 1" for other in names if other != name]
-        for form, others in (*((form, usual) for form in _SPECIAL), *((form, small) for form in _SPECIAL[:2])):
-            special = inquiry.trial(trial.plan, [*others, form.replace("@", name)])
-            if special and not special.is_broken and special.is_partial <= trial.is_partial:
-                posed = special.posed
-                yield from [special] if models.search(posed.setting.hypotheses, posed.goals[0], 0).models else []
+        for forms, others in (*product((*_LABELS, *_REGIONS), [usual]), *product(_LABELS, [small])):
+            if all(holds(*others, form.replace("@", name)) for form in forms):
+                return True
+    return False
 
 
 def _fails_otherwise(inquiry: Inquiry, trial: Trial) -> bool:

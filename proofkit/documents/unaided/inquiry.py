@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -200,8 +201,9 @@ def _signed(tree: Expr, matters: bool, bound: frozenset[str]) -> Iterator[Expr]:
         return
     if tree.kind == "power" and tree.args[0].kind == "add" and tree.args[1].letters and tree.args[0].letters:
         yield tree.args[0]
-    if tree.kind in ("norm", "inner", "transpose", "over", "law", "given", "range", "in", "where"):
+    if tree.kind in ("bars", "norm", "inner", "transpose", "over", "law", "given", "range", "in", "where"):
         return
+    matters &= tree.kind not in ("mean", "variance", "indicator") or not re.search("[XYZ]", "".join(tree.letters))
     bound |= tree.args[0].letters if tree.kind == "bind" else frozenset()
     for k, part in enumerate(tree.args):
         is_base = tree.kind == "power" and k == 0 and not tree.args[1].text.isdigit()

@@ -135,7 +135,8 @@ class Knowledge:
     def begin_proof(self) -> None:
         """A proof in prose: what has been claimed since the heading may be just what it proves."""
         frame = self._frames[-1]
-        frame.goals = [fact for fact in frame.facts if not fact.is_given and fact.time >= self._start]
+        claims = [fact for fact in frame.facts if not fact.is_given and fact.time >= self._start]
+        frame.goals = claims or frame.goals
         self._start = self.time + 1
 
     def heading(self, level: int) -> None:

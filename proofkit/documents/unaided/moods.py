@@ -8,10 +8,15 @@ from enum import Enum, auto
 
 class Mood(Enum):
     NONE = auto()
-    GIVEN = auto()  # a definition or a hypothesis
+    GIVEN = auto()  # a definition or a range
+    ASSUMED = auto()  # any hypothesis
     SUPPOSED = auto()  # one case among several, unless it is a theorem's hypothesis
     CLAIMED = auto()
     DOUBTED = auto()  # still to be shown, or said to be false
+
+    @property
+    def grants(self) -> bool:
+        return self in (Mood.GIVEN, Mood.ASSUMED, Mood.SUPPOSED)
 
 
 def _cues(words: str, signs: str) -> str:
@@ -27,15 +32,18 @@ _CUES = {
     Mood.CLAIMED: _cues(
         "then thus hence therefore so have get obtain yields? gives? implies follows means find conclude since because "
         "dann also folgt alors donc entonces luego thì suy_ra тогда",
-        "则 得 因此 所以 于是 那么 从而 可知 由于 因为 よって",
+        "则 得 因此 所以 于是 那么 从而 可知 (?<![所具含没只])有 由于 因为 よって",
     ),
     Mood.SUPPOSED: _cues("if when whenever case falls wenn si lorsque se nếu khi если", "若 如果 当 ならば"),
+    Mood.ASSUMED: _cues(
+        "let letting set setting suppose assume assuming sei seien angenommen soit soient supposons sea sean "
+        "supongamos sia seja giả_sử пусть",
+        "令 设 とする",
+    ),
     Mood.GIVEN: _cues(
-        "let letting set setting put define[ds]? defining definition denote[ds]? denoting write writing where suppose "
-        "assume assuming choose choosing take taking pick fix given for with consider "
-        "sei seien setze wobei für soit soient posons où pour sea sean donde para sia dove seja onde đặt gọi với "
-        "giả_sử пусть где положим",
-        "令 设 记 定义 其中 取 对于 给定 とおく とする",
+        "put define[ds]? defining definition denote[ds]? denoting write writing where choose choosing take taking pick "
+        "fix given for with consider setze wobei für posons où pour donde para dove onde đặt gọi với где положим",
+        "记 定义 其中 取 对于 给定 とおく",
     ),
 }
 _CUE = re.compile("|".join(f"(?P<{mood.name}>{cues})" for mood, cues in _CUES.items()), re.IGNORECASE)
@@ -46,7 +54,8 @@ _REMARK = re.compile(
     re.IGNORECASE,
 )
 _PROOF = re.compile(
-    r"\W*(proof|beweis|preuve|démonstration|demostración|chứng minh|доказательство|证明|証明)(\W|$)", re.I
+    r"^\W*(proof|beweis|preuve|démonstration|demostración|chứng minh|доказательство|证明|証明)(\W|$)|证明如下",
+    re.IGNORECASE,
 )
 
 
@@ -54,11 +63,14 @@ def mood_after(prose: str, before: Mood) -> Mood:
     """The mood of the sentence at the end of `prose`, which had the mood `before` at its start."""
     *finished, sentence = _STOP.split(prose.rstrip(" .") if prose.rstrip().endswith("s.t.") else prose)
     mood = Mood.NONE if finished else before
+    rest = sentence
     for found in _CUE.finditer(sentence):
-        cue = Mood[found.lastgroup or ""]
         is_weak = found[0].lower() in ("for", "with", "对于")  # "then for all x we have" stays a claim
-        mood = mood if mood is Mood.DOUBTED or (is_weak and mood is not Mood.NONE) else cue
-    return mood
+        if mood is not Mood.DOUBTED and not (is_weak and mood is not Mood.NONE):
+            mood, rest = Mood[found.lastgroup or ""], sentence[found.end() :]
+    # In "if A, B" the comma ends the hypothesis.
+    is_over = mood in (Mood.ASSUMED, Mood.SUPPOSED) and re.search(r"[,，:：](?!\s*(and|und|et|y|且|并且)\b)", rest)
+    return Mood.GIVEN if is_over and rest == sentence else mood
 
 
 def is_range_cue(prose: str) -> bool:
@@ -74,4 +86,4 @@ def explains(prose: str, has_begun: bool) -> bool:
 
 
 def opens_proof(prose: str) -> bool:
-    return bool(_PROOF.match(prose))
+    return bool(_PROOF.search(prose))

@@ -55,7 +55,9 @@ class Narrative:
             self._note(facts)
         elif isinstance(event, Paragraph | Heading | Enter | Leave):
             self._mood = self._mood if isinstance(event, Paragraph) and self._mood is Mood.DOUBTED else Mood.NONE
-            if isinstance(event, Heading):
+            if isinstance(event, Paragraph) and moods.opens_proof(event.prose):
+                self._listen(event.prose)
+            elif isinstance(event, Heading):
                 self._knowledge.heading(event.level)
             elif isinstance(event, Enter):
                 self._knowledge.enter(event.kind)
@@ -67,7 +69,7 @@ class Narrative:
         if moods.opens_proof(prose) and self._knowledge.setting != "proof":
             self._knowledge.begin_proof()
         mood = moods.mood_after(prose, self._mood)
-        self._mood = Mood.GIVEN if mood is Mood.SUPPOSED and self._knowledge.setting == "statement" else mood
+        self._mood = Mood.ASSUMED if mood is Mood.SUPPOSED and self._knowledge.setting == "statement" else mood
 
     def _note(self, facts: Sequence[Fact]) -> None:
         if self._mood is Mood.DOUBTED:
@@ -91,8 +93,11 @@ class Narrative:
 
     def _is_given(self, fact: Fact, mood: Mood) -> bool:
         """A symbol's first equation defines it, in any language."""
-        is_granted = mood in (Mood.GIVEN, Mood.SUPPOSED)
-        if is_granted or fact.tree.text in (":=", "=:"):
+        if (
+            mood in (Mood.ASSUMED, Mood.SUPPOSED)
+            or (mood is Mood.GIVEN and fact.rule)
+            or fact.tree.text in (":=", "=:")
+        ):
             return True
         if fact.rule is None or mood is Mood.DOUBTED or self._knowledge.setting == "statement":
             return False
@@ -103,7 +108,7 @@ class Narrative:
             life = math.inf
         elif mood is Mood.SUPPOSED or fact.is_value:
             life = _CASE if mood is Mood.SUPPOSED and not fact.subject else _REMARK
-            is_given &= mood in (Mood.GIVEN, Mood.SUPPOSED) or fact.tree.text in (":=", "=:")
+            is_given &= mood.grants or fact.tree.text in (":=", "=:")
         elif is_given or fact.subject:
             life = math.inf
         return replace(fact, is_given=is_given, life=life)
@@ -168,7 +173,7 @@ class Narrative:
         """Take in a step that has been judged. One that is refuted is never used, nor is the chain through it."""
         facts = self._facts(text, place, False) if result.verdict is not Verdict.REFUTED and not step.aside else []
         link = facts[0].tree if len(facts) == 1 and facts[0].tree.kind == "relation" else None
-        is_stated = self._knowledge.setting == "statement" and self._mood is not Mood.GIVEN
+        is_stated = self._knowledge.setting == "statement" and self._mood is not Mood.ASSUMED
         is_proved = result.verdict is Verdict.PROVED and not is_stated
         is_opening = step.index == 0 and (self._is_last(step) or any(fact.rule for fact in facts))
         is_granted = any(self._is_given(fact, self._mood if is_opening else Mood.DOUBTED) for fact in facts)

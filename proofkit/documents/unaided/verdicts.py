@@ -65,7 +65,7 @@ def _alarm(situation: Situation, inquiry: Inquiry) -> Settled | None:
     step, own, guesses = situation.step, situation.own, situation.parsed.guesses
     if situation.mood is Mood.DOUBTED and situation.stands_alone and own.tree.letters:
         return None
-    may_redefine = own.rule is not None and (situation.stands_alone or situation.mood is Mood.GIVEN) and not step.index
+    may_redefine = own.rule is not None and (situation.stands_alone or situation.mood.grants) and not step.index
     if found := alarms.never_true(inquiry, may_redefine):
         return found
     if guesses or step.proviso:
