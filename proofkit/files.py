@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,8 +31,13 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     return text
 
 
-def write_texts(texts: Mapping[Path, str]) -> None:
-    """Replace each file with its text. All are written aside first, so a full disk leaves every old file as it was."""
+def write_texts(
+    texts: Mapping[Path, str], remedy: str = "choose another place with -o", guard: Callable[[], None] = lambda: None
+) -> None:
+    """Replace each file with its text. All are written aside first, so a full disk leaves every old file as it was.
+
+    `guard` is called at the last moment, and may raise to leave every file alone.
+    """
     staged: dict[Path, Path] = {}
     path = Path()
     try:
@@ -43,12 +48,13 @@ def write_texts(texts: Mapping[Path, str]) -> None:
             target = Path(os.path.realpath(path))  # a link keeps pointing at the file
             staged[target] = target.with_name(f".proofkit-{os.getpid()}-{len(staged)}.tmp")
             _stage(staged[target], target, text)
+        guard()
         for path, aside in staged.items():
             aside.replace(path)
     except (FileExistsError, NotADirectoryError):
-        raise UsageError(f"{path}: cannot write it: part of the path is a file; choose another place with -o") from None
+        raise UsageError(f"{path}: cannot write it: part of the path is a file; {remedy}") from None
     except OSError as error:
-        raise UsageError(f"{path}: cannot write it: {error.strerror}; choose another place with -o") from None
+        raise UsageError(f"{path}: cannot write it: {error.strerror}; {remedy}") from None
     finally:
         for aside in staged.values():
             with suppress(OSError):
@@ -62,4 +68,6 @@ def _stage(aside: Path, target: Path, text: str) -> None:
         stream.flush()
         os.fsync(stream.fileno())
     if target.exists():
+        with suppress(OSError, AttributeError):  # only root may give a file away, and Windows has no owners
+            os.chown(aside, target.stat().st_uid, target.stat().st_gid)
         shutil.copymode(target, aside)

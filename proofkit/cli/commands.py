@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from proofkit.cli import reports
-from proofkit.cli.terminal import print_json, progress, say, warn
+from proofkit.cli.terminal import print_json, say
 from proofkit.errors import UsageError
 from proofkit.files import write_texts
 from proofkit.render.formats import Format
@@ -32,6 +32,12 @@ NoCache = Annotated[bool, typer.Option("--no-cache", help="Check everything afre
 Draft = Annotated[bool, typer.Option("--draft", help="Mark what is not proved instead of refusing it.")]
 Laws = Annotated[bool, typer.Option("--laws", help="Also show the basic laws that the prover applies unasked.")]
 Title = Annotated[str, typer.Option(metavar="TEXT", help="The title of the document.", show_default=False)]
+
+
+class Output(StrEnum):
+    TEXT = "text"
+    GITHUB = "github"
+    JSON = "json"
 
 
 class Drawing(StrEnum):
@@ -89,12 +95,12 @@ def prove(
     assume: Annotated[list[str] | None, typer.Option(metavar="COND", help="An assumption; may be repeated.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Prove or refute one claim or chain."""
+    """Prove one claim or chain, or refute it and offer repairs."""
     if re.fullmatch(r"-h|--[a-z][a-z-]+", claim):
         raise UsageError(f"no such option: {claim}; see `proofkit prove --help`")
     import proofkit
 
-    result = proofkit.prove(claim, assume=assume or [])
+    result = proofkit.prove(claim, assume=assume or [], repair=True)
     if as_json:
         print_json(reports.result_record(result))
     else:
@@ -104,29 +110,32 @@ def prove(
 
 @app.command()
 def check(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="LaTeX files, or folders of them.")],
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="LaTeX, Markdown or notebook files, or folders of them.")
+    ],
     preamble: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Macros; may be repeated.")] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail unless every step is proved.")] = False,
-    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Also list the proved steps.")] = False,
+    strict: Annotated[
+        bool | None, typer.Option("--strict/--no-strict", help="Fail on a warning, or a step that is not proved.")
+    ] = None,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List every step, not only the findings.")] = False,
+    fix: Annotated[bool, typer.Option("--fix", help="Apply the repairs that are unambiguous.")] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="Print what --fix would change, as a patch.")] = False,
+    baseline: Annotated[Path | None, typer.Option(metavar="FILE", help="Findings that do not count.")] = None,
+    write_baseline: Annotated[bool, typer.Option("--write-baseline", help="Accept the present findings.")] = False,
+    output: Annotated[Output, typer.Option("--format", help="`github` prints annotations.")] = Output.TEXT,
     no_cache: NoCache = False,
     as_json: Json = False,
 ) -> None:
-    """Check the displayed steps in LaTeX files. Runs none of your code."""
-    from proofkit.documents import check_paths
+    """Check the displayed steps in documents, and offer repairs. Runs none of your code."""
+    modes = {"--diff": diff, "--write-baseline": write_baseline, "--json": as_json and output is not Output.JSON}
+    chosen = [name for name, is_on in {**modes, f"--format {output}": output is not Output.TEXT}.items() if is_on]
+    chosen += ["--fix"] * (fix and (diff or write_baseline))
+    if len(chosen) > 1:
+        raise UsageError(f"{chosen[0]} and {chosen[1]} cannot be combined; run the command once for each")
+    from proofkit.cli.check import Check, Options
 
-    with progress("checking") as show:
-        report = check_paths(paths, preamble or [], progress=show)
-    if as_json:
-        print_json(reports.document_record(report))
-    else:
-        say(*reports.document_lines(report, verbose))
-    warn(*map(reports.problem_line, report.problems))
-    verdicts = {step.result.verdict for step in report.steps if not step.is_skipped}
-    if any(problem.is_fatal for problem in report.problems):
-        raise typer.Exit(2)
-    raise typer.Exit(
-        int(Verdict.REFUTED in verdicts or (strict and bool(report.problems or verdicts - {Verdict.PROVED})))
-    )
+    run = Check(Options(paths, preamble or [], strict, baseline, verbose, Output.JSON if as_json else output))
+    raise typer.Exit(run.write_baseline() if write_baseline else run.diff() if diff else run.report(fix))
 
 
 @app.command()

@@ -3,40 +3,51 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from proofkit.cli.terminal import coloured
 from proofkit.render.gaps import assertions
-from proofkit.results import Counterexample, Result, TheoremResult, Verdict
-
-if TYPE_CHECKING:
-    from proofkit.documents import CheckedStep, Problem, Report
+from proofkit.results import Counterexample, Repair, Result, TheoremResult, Verdict
 
 Record = dict[str, object]
-
-_EXCERPT = 100  # characters of a source line
 
 
 def tally(verdicts: Sequence[Verdict], noun: str) -> str:
     counts = Counter(verdicts)
     parts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
-    return _count(len(verdicts), noun) + (f": {parts}" if parts else "")
+    return count(len(verdicts), noun) + (f": {parts}" if parts else "")
 
 
-def _count(number: int, noun: str) -> str:
+def count(number: int, noun: str) -> str:
     return f"{number} {noun}" + "s" * (number != 1)
 
 
-def _details(result: Result | TheoremResult, indent: str = "  ") -> Iterator[str]:
+def details(result: Result | TheoremResult, indent: str = "  ") -> Iterator[str]:
     found = result.counterexample
     facts = {
         "counterexample": str(found) if found and str(found) not in result.reason else "",
         "holds if": "; ".join(result.conditions),
         "admitted": ", ".join(result.admitted),
-        "tested on": _count(result.models, "model") if result.verdict is Verdict.TESTED else "",
+        "tested on": count(result.models, "model") if result.verdict is Verdict.TESTED else "",
     }
-    return (f"{indent}{name}: {value}" for name, value in facts.items() if value)
+    yield from (f"{indent}{name}: {value}" for name, value in facts.items() if value)
+    if isinstance(result, Result):
+        yield from (indent + line for line in _diagnosis(result))
+
+
+def _diagnosis(result: Result) -> Iterator[str]:
+    if len(result.fault) == 2:
+        yield "at fault: `{}` becomes `{}`".format(*result.fault)
+    elif result.fault:
+        yield f"at fault: `{result.fault[0]}`"
+    for place, pieces in groupby(result.context, key=lambda piece: piece.partition(": ")[0]):
+        first, *others = pieces
+        yield "context: " + ", ".join([first, *(each.removeprefix(place + ": ") for each in others)])
+    for number, repair in enumerate(result.repairs):
+        where = " and ".join(f"${each}$" for each in repair.assume)
+        proved = f"proved where {where}" if repair.edits and where else "proved"
+        yield f"{'or' if number else 'repair'}: {repair.change} ({proved})"
 
 
 def _headline(place: str, result: Result, subject: str = "") -> str:
@@ -47,7 +58,7 @@ def _diagnostic(place: str, statement: str, result: Result, indent: str = "") ->
     yield indent + _headline(place, result, statement)
     if result.reason:
         yield f"{indent}  {result.reason}"
-    yield from _details(result, indent + "  ")
+    yield from details(result, indent + "  ")
 
 
 def claim_lines(claim: str, result: Result) -> Iterator[str]:
@@ -57,6 +68,8 @@ def claim_lines(claim: str, result: Result) -> Iterator[str]:
             yield from _diagnostic(f"step {number}", step.statement, step, "  ")
     else:
         yield from _diagnostic("", result.statement or claim, result)
+    if result.repairs and result.repairs[0].edits:
+        yield f"  repaired: {result.repairs[0].claim}"
     if result.uses:
         yield f"  uses: {', '.join(result.uses)}"
     yield from (f"  regularity: {sentence}" for sentence in result.regularity)
@@ -67,39 +80,16 @@ def verification_lines(theorems: Sequence[TheoremResult], hidden: int) -> Iterat
     verdict_width = max((len(theorem.verdict) for theorem in theorems), default=0)
     for theorem in theorems:
         sizes = {"step": theorem.steps, "model": theorem.models, "axiom": len(theorem.axioms)}
-        counts = ", ".join(_count(number, noun) for noun, number in sizes.items())
+        counts = ", ".join(count(number, noun) for noun, number in sizes.items())
         yield f"{coloured(theorem.verdict, verdict_width)}  {theorem.name:{width}}  {counts}"
         if theorem.verdict is not Verdict.PROVED:
             yield f"  {theorem.place}: {(theorem.reason or theorem.statement).removeprefix(theorem.place + ': ')}"
-            yield from _details(theorem, "    ")
+            yield from details(theorem, "    ")
             for step in assertions(theorem.proof):
                 if step.result.verdict is not Verdict.PROVED:
                     yield from _diagnostic(step.place, step.statement, step.result, "  ")
-    also = f"; also {_count(hidden, 'basic law')} proved" if hidden else ""
+    also = f"; also {count(hidden, 'basic law')} proved" if hidden else ""
     yield tally([theorem.verdict for theorem in theorems], "theorem") + also
-
-
-def document_lines(report: Report, verbose: bool) -> Iterator[str]:
-    for step in report.steps:
-        if verbose or not (step.is_skipped or step.result.verdict is Verdict.PROVED):
-            yield _headline(f"{step.file}:{step.line}:{step.column}", step.result)
-            if step.result.verdict in (Verdict.REFUTED, Verdict.CONDITIONAL, Verdict.TESTED):
-                yield from _excerpt(step)
-            yield from _details(step.result)
-    yield tally([step.result.verdict for step in report.steps], "step")
-
-
-def _excerpt(step: CheckedStep) -> Iterator[str]:
-    """The source line, with a caret under the relation."""
-    start = max(0, step.column - _EXCERPT * 3 // 4)
-    shown = "".join(c if c.isprintable() else " " for c in step.source.line_text(step.step.offset)[start : start + _EXCERPT])
-    yield f"  {step.line} | {shown.rstrip()}"
-    yield f"  {' ' * len(str(step.line))} | {' ' * (step.column - 1 - start)}^"
-
-
-def problem_line(problem: Problem) -> str:
-    place = f"{problem.file}:{problem.line}: " if problem.line else ""
-    return f"proofkit: error: {problem.message}" if problem.is_fatal else f"{place}warning: {problem.message}"
 
 
 def _counterexample(found: Counterexample | None) -> Record | None:
@@ -111,8 +101,17 @@ def _fields(result: Result | TheoremResult) -> Record:
     return {**{name: getattr(result, name) for name in names}, "counterexample": _counterexample(result.counterexample)}
 
 
+def _repair_record(repair: Repair) -> Record:
+    return {"claim": repair.claim, "assume": repair.assume, "change": repair.change, "certain": repair.is_certain}
+
+
+def step_record(result: Result) -> Record:
+    repairs = [_repair_record(repair) for repair in result.repairs]
+    return {**_fields(result), "context": result.context, "fault": result.fault, "repairs": repairs}
+
+
 def result_record(result: Result) -> Record:
-    return {**_fields(result), "steps": [result_record(step) for step in result.steps]}
+    return {**step_record(result), "steps": [result_record(step) for step in result.steps]}
 
 
 def theorem_record(theorem: TheoremResult) -> Record:
@@ -123,13 +122,3 @@ def theorem_record(theorem: TheoremResult) -> Record:
         **_fields(theorem),
         "unproved": [{"place": step.place, **_fields(step.result), "statement": step.statement} for step in unproved],
     }
-
-
-def document_record(report: Report) -> Record:
-    return {"steps": list(_step_records(report.steps)), "problems": [vars(problem) for problem in report.problems]}
-
-
-def _step_records(steps: Iterable[CheckedStep]) -> Iterator[Record]:
-    for step in steps:
-        place = {"file": step.file, "line": step.line, "column": step.column}
-        yield {**place, "text": step.text, "skipped": step.is_skipped, **_fields(step.result)}

@@ -13,7 +13,7 @@ import typer
 
 from proofkit.results import Verdict
 
-_COLOURS = {Verdict.PROVED: "green", Verdict.CONDITIONAL: "cyan", Verdict.REFUTED: "red"}
+_COLOURS: dict[str, str] = {Verdict.PROVED: "green", Verdict.CONDITIONAL: "cyan", Verdict.REFUTED: "red"}
 
 
 def say(*lines: str) -> None:
@@ -30,7 +30,7 @@ def print_json(document: Mapping[str, object]) -> None:
     print(json.dumps(document, indent=2))
 
 
-def coloured(verdict: Verdict, width: int = 0) -> str:
+def coloured(verdict: str, width: int = 0) -> str:
     return typer.style(verdict.ljust(width), fg=_COLOURS.get(verdict, "yellow"), bold=True)
 
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from proofkit.documents.checker import CheckedStep, Checker
-from proofkit.documents.events import Problem
+from proofkit.documents.events import Formulas, Problem
+from proofkit.documents.lints import Lint, lints
 from proofkit.documents.project import documents
 from proofkit.documents.settings import Settings
 
@@ -16,6 +17,8 @@ from proofkit.documents.settings import Settings
 class Report:
     steps: list[CheckedStep] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    lints: list[Lint] = field(default_factory=list)
+    displays: list[Formulas] = field(default_factory=list)
 
 
 def check_paths(
@@ -29,4 +32,12 @@ def check_paths(
         checker.run()
         report.steps += checker.steps
         report.problems += checker.problems
+        report.displays += [event for event in events if isinstance(event, Formulas)]
+    skipped = [each for each in report.steps if each.is_skipped]
+    found = dict.fromkeys(lint for display in report.displays for lint in lints(display))
+    report.lints = [lint for lint in found if not any(_is_in(lint, step) for step in skipped)]
     return report
+
+
+def _is_in(lint: Lint, checked: CheckedStep) -> bool:
+    return lint.file == checked.file and checked.step.start <= lint.start < checked.step.end

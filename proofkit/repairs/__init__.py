@@ -1,7 +1,7 @@
 """The nearest true step to a false one. Numbers suggest the candidates, and only one that is proved is offered."""
 
 from proofkit.repairs.conditions import side_conditions
-from proofkit.repairs.diagnosis import diagnosed, diagnosed_chain
+from proofkit.repairs.diagnosis import diagnosed, diagnosed_chain, essential
 from proofkit.repairs.search import Neighbour
 
-__all__ = ["Neighbour", "diagnosed", "diagnosed_chain", "side_conditions"]
+__all__ = ["Neighbour", "diagnosed", "diagnosed_chain", "essential", "side_conditions"]

@@ -230,7 +230,7 @@ class _Finder:
         if _is_affine(self._goal) and max(self._uses.values()) == 1 and mentioned >= self._uses.keys():
             return False
         left, right = sides(self._goal) or (self._goal, self._goal)
-        are_unrelated = left.free and right.free and left.free.isdisjoint(right.free)
+        are_unrelated = left.free and right.free and trials.tied(self._step, left.free).isdisjoint(right.free)
         return not are_unrelated or any(len(condition.about) > 1 for condition in guess)
 
     def _options(self, bounds: list[Condition]) -> list[Condition]:

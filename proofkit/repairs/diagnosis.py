@@ -9,9 +9,9 @@ from proofkit.checking.claims import Premises
 from proofkit.repairs.faults import difference, place
 from proofkit.repairs.outline import Outline
 from proofkit.repairs.search import Neighbour, repairs
-from proofkit.repairs.trials import assuming
+from proofkit.repairs.trials import assuming, posed, tied
 from proofkit.repairs.writing import applied
-from proofkit.results import Edit, Repair, Result, Verdict
+from proofkit.results import Counterexample, Edit, Repair, Result, Verdict
 
 
 def diagnosed(premises: Premises, text: str, result: Result, neighbours: Sequence[Neighbour] = ()) -> Result:
@@ -21,9 +21,18 @@ def diagnosed(premises: Premises, text: str, result: Result, neighbours: Sequenc
     outline = Outline(text)
     found = repairs(premises, text, result.counterexample, neighbours)
     fault = difference(outline)
-    if not fault and found and len(found[0].edits) == 1:
+    if found and len(found[0].edits) == 1 and (found[0].is_certain or not fault):
         fault = (text[slice(*place(outline, found[0].edits[0]))],)
     return replace(result, repairs=found, fault=fault)
+
+
+def essential(premises: Premises, text: str, found: Counterexample) -> Counterexample:
+    """Without the letters that neither occur in the step nor are tied to it by an assumption."""
+    if (step := posed(premises, text)) is None:
+        return found
+    names = {each.name for each in tied(step, step.goals[0].free)}
+    idle = {each.name for hypothesis in step.setting.hypotheses for each in hypothesis.free} - names
+    return replace(found, values={name: value for name, value in found.values.items() if name not in idle})
 
 
 def diagnosed_chain(premises: Premises, text: str, result: Result) -> Result:

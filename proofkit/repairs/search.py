@@ -135,6 +135,7 @@ class _Search:
         for cost, raw in (*slips(outline, letters), *solved):
             if edits := writing.settled(outline, raw):
                 text, cost = writing.applied(outline.text, edits), cost + _LEFT * (edits[0].start < middle)
+                cost += _clumsiness(edits)
                 if text != outline.text and (text not in cheapest or cost < cheapest[text].cost):
                     cheapest[text] = Candidate(cost, edits)
         return sorted(cheapest.values(), key=lambda each: each.cost)[: _READING // len(outline.text)]
@@ -193,7 +194,9 @@ class _Search:
         """Whether just the sign of an inequality changes, and no chain's direction rests on it."""
         if not (isinstance(self._goal, App) and self._goal.op != "eq" and self._keeps_sides(goal)):
             return False
-        return not self._neighbours
+        # Between unrelated sides it is as likely that an assumption is the wrong way round.
+        left, right = self._goal.args
+        return not self._neighbours and not left.free.isdisjoint(right.free)
 
     def _holds(self, neighbour: Neighbour, outline: Outline) -> bool | None:
         step = trials.posed(neighbour.premises, neighbour.beside(_shared(neighbour, outline)))
@@ -223,6 +226,12 @@ class _Search:
             if step is None or trials.attempt(neighbour.premises, step, 0.5).verdict is not Verdict.PROVED:
                 return False
         return True
+
+
+def _clumsiness(edits: Sequence[Edit]) -> float:
+    """A fraction with many digits makes the sides agree, but is not what anyone meant to write."""
+    fractions = (found for edit in edits for found in re.findall(r"\\frac\{(\d+)\}\{(\d+)\}", edit.text))
+    return sum(0.3 * max(0, len(above + below) - 3) for above, below in fractions)
 
 
 def _shared(neighbour: Neighbour, outline: Outline) -> str:

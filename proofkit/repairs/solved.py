@@ -136,7 +136,7 @@ class Solver:
         if not 3 <= len(terms) <= _MOST_TERMS or len(points) < 5:
             return
         edits = (Edit(term.body, term.body, rf" {_MARK} \cdot ") for _, term in terms)
-        gaps = [found for edit in edits if (found := self._with_unknown([edit]))]
+        gaps = [each for edit in edits if (each := self._with_unknown([edit]))]
         columns = [[each(point, 1.0) - each(point, 0.0) for point in points] for each in gaps]
         if len(gaps) < len(terms) or not all(math.isfinite(x) for column in columns for x in column):
             return

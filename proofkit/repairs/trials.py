@@ -9,7 +9,8 @@ from proofkit.checking.claims import Posed, Premises
 from proofkit.checking.judge import judge
 from proofkit.errors import ReadError
 from proofkit.results import Result
-from proofkit.terms.build import conjunction
+from proofkit.terms import Var
+from proofkit.terms.build import conjunction, conjuncts
 
 
 def posed(premises: Premises, text: str) -> Posed | None:
@@ -32,6 +33,14 @@ def is_broken(step: Posed) -> bool:
 def may_be_undefined(step: Posed) -> bool:
     needs = kernel.definedness(step.goals[0])
     return bool(needs) and models.breaks(step.setting.hypotheses, conjunction(needs))
+
+
+def tied(step: Posed, letters: frozenset[Var]) -> frozenset[Var]:
+    """These letters, and those that a run of assumptions connects with them."""
+    groups = [each.free for hypothesis in step.setting.hypotheses for each in conjuncts(hypothesis)]
+    while more := [group for group in groups if group & letters and not group <= letters]:
+        letters = letters.union(*more)
+    return letters
 
 
 def attempt(premises: Premises, step: Posed, effort: float) -> Result:
