@@ -1,4 +1,4 @@
-r"""How many false claims get a proved repair: `python benchmarks/repairs.py tests/cases/reported.jsonl --family errata`.
+r"""Count the false claims that get a repair: `python benchmarks/repairs.py tests/cases/reported.jsonl --family errata`.
 
 With `--plant N`, the claims are N slips made at random in the file's true claims. Where the intended claim is known
 (the original of a slip, or the `-right` twin of a `-wrong` case) it also counts how often that is what is offered.

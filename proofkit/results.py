@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-
 SIDE_CONDITION = "it needs a side condition"  # the reason of a conditional step that is put to the author as a question
 
 

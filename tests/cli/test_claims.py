@@ -38,6 +38,13 @@ def test_prove_names_the_false_step(run):
     assert "x = " in out
 
 
+def test_prove_offers_repairs(run):
+    claim = r"(a+b)^2 = a^2 + 3ab + b^2"
+    assert "repair: write `2ab` for `3ab` (proved)" in run("prove", claim).out
+    document = run("prove", claim, "--json").json
+    assert (document["repairs"][0]["claim"], document["fault"]) == (claim.replace("3", "2"), ["3ab"])
+
+
 def test_check(run):
     Path("a.tex").write_text(NOTES)
     done = run("check", "a.tex", "--json", "--no-cache")
@@ -49,7 +56,7 @@ def test_check(run):
     assert r"\epsilon" in done.json["steps"][1]["counterexample"]["values"]
     out = run("check", "a.tex").out
     assert out.startswith("a.tex:5:4: refuted")
-    assert "  5 |   &\\le 1 - 2\\eps\n    |    ^\n" in out
+    assert "  5 |   &\\le 1 - 2\\eps\n    |    ^^^~~~~~~~~~~\n" in out
     assert out.endswith("2 steps: 1 proved, 1 refuted\n")
 
 
@@ -68,6 +75,9 @@ def test_an_unreadable_file_does_not_stop_the_rest(run):
     Path("c.md").write_text("$$1 = 2$$")
     done = run("check", "notes", "c.md", "gone.tex", "--preamble", "macros.sty", "--json")
     assert done.status == 2
-    assert [(step["file"], step["verdict"]) for step in done.json["steps"]] == [("notes/b.tex", "proved")]
-    for message in ("a.tex:1: this is not UTF-8", "c.md: Markdown is not read", "gone.tex: no such file"):
+    assert [(step["file"], step["verdict"]) for step in done.json["steps"]] == [
+        ("notes/b.tex", "proved"),
+        ("c.md", "refuted"),
+    ]
+    for message in ("a.tex:1: this is not UTF-8", "gone.tex: no such file"):
         assert message in done.err
