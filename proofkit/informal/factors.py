@@ -81,7 +81,7 @@ def _atom(p: Parser) -> Expr:
         return binders.binder(p)
     if name in _KNOWN or name in _PREFIXES.split():
         return _function(p)
-    if item.kind in ("name", "word") or (item.kind == "text" and symbols.is_label(item)):
+    if item.kind in ("name", "word") or name in operators.NAMES or (item.kind == "text" and symbols.is_label(item)):
         return symbols.symbol(p)
     if item.kind == "number":
         return Expr("number", p.take().text)
@@ -157,9 +157,6 @@ def _environment(p: Parser) -> Expr:
     rows = _rows(item)
     if item.text.endswith("cases"):
         return p.attempt(lambda: _cases(p, item)) or p.opaque([item])
-    if not ("matrix" in item.text or item.text == "array"):
-        p.at -= 1
-        raise p.error("a formula")
     is_matrix = len(rows) > 1 and any(len(row) > 1 for row in rows)
     return p.opaque([item], "?" if item.text[0] in "vV" else "matrix" if is_matrix or len(rows) == 1 else "vector")
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from proofkit.informal.tree import SLOTS, Expr
 from proofkit.notation.usage import looks_like_function
 
-_CAPITAL = re.compile(r"(\\[a-z]+\{)*([A-Z]|\\(Gamma|Delta|Theta|Lambda|Xi|Pi|Sigma|Phi|Psi|Omega))(?![a-z ])")
+_CAPITAL = re.compile(r"(\\[a-z]+\{)*([A-Z]|\\(Gamma|Theta|Lambda|Xi|Pi|Sigma|Phi|Psi|Omega))(?![a-z ])")
 
 
 def is_capital(symbol: Expr) -> bool:
@@ -33,8 +33,14 @@ class Calls:
     has_events: bool = False  # whether a plain P is seen round a union or an intersection
     prefers_products: bool = False  # the other reading of every doubtful case
 
-    def is_call(self, head: Expr, argument: Expr, is_raised: bool) -> bool:
+    def is_call(self, head: Expr, argument: Expr, is_raised: bool, has_power: bool) -> bool:
+        """`is_raised` says that the head has a power, and `has_power` that the brackets have."""
         key = head.key
+        if argument.is_proposition:
+            return True
+        is_shielded = has_power and argument.kind == "symbol" and re.search(r"['^]", argument.text)  # as in m(ε')^2
+        if is_shielded and key in self.usual_numbers and not (_is_function(head) or is_capital(head)):
+            return False
         if key in self.numbers and (self.prefers_products or key not in self.functions):
             return _is_function(head) and key in self.usual_functions
         if _is_function(head):

@@ -61,6 +61,7 @@ _CLOSING = {closer for closers in _CLOSERS.values() for closer in closers}
 _SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert"), "<": (r"\langle", "<"), ">": (">", r"\rangle")}
 _FLAT = {r"\lvert": "|", r"\rvert": "|", r"\lVert": r"\|", r"\rVert": r"\|"}
 _PAIRS = {":=": ":=", "=:": "=:", "<=": r"\le", ">=": r"\ge", r"\not=": r"\ne", r"\not\in": r"\notin"}
+_NUMBER_SETS = commands("R N Z")  # KaTeX has these built in
 _EXTRA_LETTERS = commands("Re Im hbar imath jmath aleph wp varkappa varGamma varDelta varPhi varPsi varOmega varTheta")
 # Names that authors type with no backslash. Any other run of letters is a product, unless it reads as a word.
 _BARE = re.compile(
@@ -234,6 +235,8 @@ class _Pairer:
     def simple(self, text: str, offset: int, before: list[Item]) -> Item:
         if text.isascii() and text.isalpha():
             return self.letters(text, offset)
+        if text in _NUMBER_SETS:
+            return Item("name", rf"\mathbb{{{text[1]}}}", offset)
         if text in LETTERS or text in _EXTRA_LETTERS:
             return Item("name", text, offset)
         if digits := re.match(r"\d+(?:(?:\\,|\{,\})\d{3}(?!\d))*(?:\.\d+)?|\.\d+", self.source[offset:], re.ASCII):

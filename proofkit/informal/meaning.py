@@ -15,7 +15,7 @@ from proofkit.informal.shapes import IDENTITY, MATRIX, NUMBER, Shapes
 from proofkit.informal.spelling import spell
 from proofkit.informal.tree import Expr, letter
 from proofkit.notation.functions import expand
-from proofkit.terms import BOOL, App, Form, Num, Term, Type, Var, app, bind, stem
+from proofkit.terms import BOOL, REAL, App, Form, Num, Term, Type, Var, app, bind, stem
 from proofkit.terms.build import ONE, ZERO, add, div, free_variables, le, neg, sub
 
 _OUTCOMES = Type("'t1")
@@ -64,7 +64,11 @@ class Meaning:
         return arrays.as_shape(self.value(tree, at), NUMBER).at()
 
     def argument(self, tree: Expr, at: Place) -> Term:
-        return propositions.proposition(self, tree, at) if tree.is_proposition else self.value(tree, at).term
+        """In `H(Y | X = x)` the function depends on more than whether X = x."""
+        if tree.kind in ("relation", "logic", "not"):
+            parts = [self.argument(part, at) for part in tree.args]
+            return unknown(rf"\mathrm{{logic}}_{{{tree.text}}}", parts, REAL)
+        return self.value(tree, at).term
 
     def named(self, symbol: Expr, at: Place, result: Type) -> Term:
         """The symbol as an unknown function of all that it is seen or suspected to depend on."""
@@ -168,7 +172,7 @@ class Meaning:
         for part in (part for tree in self.trees for part in tree.walk()):
             if part.kind == "bind" and part.text == "sum" and part.args[1] == Expr("in", "", (members,)):
                 return binding.value(self, part.having(*part.args[:2], Expr("number", "1")), at).at()
-        size = unknown(f"|{spell(members)}|", self.silent(sorted(members.letters), at), ZERO.type)
+        size = unknown(f"|{spell(members)}|", self.silent(sorted(members.letters), at), REAL)
         self.grant(le(ZERO, size))
         return size
 

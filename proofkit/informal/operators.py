@@ -19,7 +19,7 @@ _SPELLINGS = {
     "mean": re.compile(_FONT % "E" + r"|E|\\mathrm\{Ex\}"),
     "variance": re.compile(r"\\mathbb\{V\}|\\mathrm\{[Vv]ar\}"),
     "covariance": re.compile(r"\\mathrm\{[Cc]ov\}"),
-    "probability": re.compile(_FONT % "P" + r"|P|\\Pr|\\mathrm\{Pr(ob)?\}"),
+    "probability": re.compile(_FONT % "P" + r"|[Pp]|\\Pr|\\mathrm\{Pr(ob)?\}"),
     "indicator": re.compile(_FONT % "[1I]" + r"|[1I]|\\chi|\\mathrm\{[Ii]nd\}"),
 }
 NAMES = frozenset({"Pr", "Prob", "Var", "var", "Cov", "cov"})

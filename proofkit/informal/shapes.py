@@ -36,6 +36,7 @@ PRODUCTS = {
     (ROW, MATRIX): ROW,
     (MATRIX, MATRIX): MATRIX,
 }
+_MOST_ROUNDS = 6
 _LINEAR = ("neg", "div", "power")  # these have the shape of their first argument
 _SCALAR_LETTERS = re.compile(r"\\(alpha|beta|gamma|delta|(var)?epsilon|eta|kappa|lambda|rho|sigma|tau)\b|[LNTnmkt]\b")
 IDENTITY = re.compile(r"(\\math[a-z]+\{)?I\}?( sub1)?")
@@ -62,22 +63,18 @@ class Shapes:
             called = (slot.args for slot in part.args if slot.kind == "call")
             for position, argument in enumerate(next(called, ())):
                 self._arguments.setdefault((part.key, position), []).append(argument)
-            if part.kind == "symbol" and not part.is_called and self._is_known_matrix(part):
-                self._table[part.key] = MATRIX
+            for matrix in self._multiplied_matrices(part):
+                self._table[matrix.key] = MATRIX
         # A lone symbol shows its shape for certain, so those go before the guesses about products.
         parts.sort(key=lambda part: not (part.args and part.args[0].kind == "symbol"))
-        for _ in range(6):
+        for _ in range(_MOST_ROUNDS):
             before = dict(self._table)
-            for part in parts:
+            for part in (*parts, *parts):  # a product has its final shape only once all its factors have theirs
                 self._visit(part)
-            for arguments in self._arguments.values():
-                self._share(arguments)
+            for group in (*map(_alike, parts), *self._arguments.values()):
+                self._share(group)
             if self._table == before:
                 break
-
-    @property
-    def has_arrays(self) -> bool:
-        return bool(self._table)
 
     def of(self, tree: Expr) -> Shape:
         if tree.kind == "symbol":
@@ -95,8 +92,13 @@ class Shapes:
             return self.of(tree.args[-1])
         return NUMBER
 
+    def _multiplied_matrices(self, tree: Expr) -> list[Expr]:
+        """Matrices by their font or by the rest of the document, where it matters that they do not commute."""
+        found = [[*filter(self._is_known_matrix, _plain_symbols(factor, True))] for factor in tree.args]
+        return [matrix for each in found for matrix in each] if tree.kind == "mul" and sum(map(bool, found)) > 1 else []
+
     def _is_known_matrix(self, symbol: Expr) -> bool:
-        is_entry = any(slot.kind == "sub" and len(slot.args) == 2 for slot in symbol.args)
+        is_entry = symbol.is_called or any(slot.kind == "sub" and len(slot.args) == 2 for slot in symbol.args)
         is_marked = symbol.text in self._habits.matrices or (is_capital(symbol) and r"\mathbf" in symbol.text)
         return is_marked and not is_entry and symbol.key not in self._numbers
 
@@ -108,15 +110,13 @@ class Shapes:
                 self._demand(operand, MATRIX if is_frobenius or is_matrix else VECTOR)
         elif tree.kind == "function" and tree.text == "tr":
             self._demand(tree.args[0], MATRIX)
-        elif tree.kind == "add" or (tree.kind == "relation" and tree.text in ("=", ":=", r"\ne")):
-            if tree.kind == "add" and any(IDENTITY.fullmatch(term.key) for term in _unsigned(tree.args)):
-                self._demand(tree, MATRIX if sum(map(self._may_be_matrix, tree.args)) > 1 else NUMBER)
-            self._share(tree.args)
+        elif tree.kind == "add" and any(IDENTITY.fullmatch(term.key) for term in _unsigned(tree.args)):
+            self._demand(tree, MATRIX if sum(map(self._may_be_matrix, tree.args)) > 1 else NUMBER)
         elif tree.kind == "mul":
             self._visit_product(tree.args)
 
     def _share(self, parts: Sequence[Expr]) -> None:
-        shape = max(map(self.of, parts))
+        shape = max(map(self.of, parts), default=NUMBER)
         for part in parts if shape else ():
             self._demand(part, shape)
 
@@ -183,6 +183,11 @@ class Shapes:
             self._demand(tree.args[-1], shape)
 
 
+def _alike(tree: Expr) -> Sequence[Expr]:
+    """The parts that must have one shape."""
+    return tree.args if tree.kind == "add" or (tree.kind == "relation" and tree.text in ("=", ":=", r"\ne")) else ()
+
+
 def _unsigned(terms: Sequence[Expr]) -> list[Expr]:
     return [term.args[0] if term.kind == "neg" else term for term in terms]
 
@@ -207,9 +212,11 @@ def _certain_numbers(tree: Expr) -> Iterator[Expr]:
         yield from _plain_symbols(place)
 
 
-def _plain_symbols(tree: Expr) -> Iterator[Expr]:
+def _plain_symbols(tree: Expr, with_powers: bool = False) -> Iterator[Expr]:
     if tree.kind == "symbol":
         yield tree
     elif tree.kind in ("add", "neg", "div") or (tree.kind == "mul" and all(f.kind != "transpose" for f in tree.args)):
         for part in tree.args:
-            yield from _plain_symbols(part)
+            yield from _plain_symbols(part, with_powers)
+    elif tree.kind == "power" and with_powers:
+        yield from _plain_symbols(tree.args[0], with_powers)

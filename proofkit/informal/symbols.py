@@ -25,14 +25,18 @@ _INDICES = frozenset("ijklmnpqrstuvxyz")
 
 def is_label(item: Item) -> bool:
     """Whether words can be the name of something, as in `\\text{bias}^2`."""
-    is_phrase = re.fullmatch(r"[A-Za-z][A-Za-z0-9-]*( [A-Za-z-]+){0,2}", item.text)
+    is_phrase = re.fullmatch(r"[A-Za-z][\w\\-]*( [A-Za-z-]+){0,2}", item.text)
     return bool(is_phrase) and not any(_LINKS.fullmatch(word) for word in item.text.split())
 
 
 def symbol(p: Parser, prefix: str = "", hidden: Sequence[str] = ()) -> Expr:
     """The symbol, under any power or transposition that is written among its scripts."""
     item = p.take()
-    base = item.text if item.kind == "name" else rf"\mathrm{{{item.text}}}"
+    base = (
+        item.text
+        if item.kind == "name"
+        else rf"\mathrm{{{factors.name_of(item) if item.kind == 'sign' else item.text}}}"
+    )
     if base == r"\Delta" and p.item.kind == "name" and not p.item.spaced and not prefix:
         return symbol(p, r"\Delta ", [p.item.text])
     marks, label = "", ""
@@ -90,7 +94,7 @@ def _call(p: Parser, head: Expr, is_raised: bool) -> Expr | None:
     pieces, separators = arguments(unbraced(group.inner))
     values = [letter(r"\cdot") if spelled(piece) == r"\cdot" else p.part(piece) for piece in pieces]
     is_sum = len(values) == 1 and group.text == "[]" and values[0].kind not in ("symbol", "number")
-    if not separators and (is_sum or not p.shared.calls.is_call(head, values[0], is_raised)):
+    if not separators and (is_sum or not p.shared.calls.is_call(head, values[0], is_raised, p.item.is_sign("^"))):
         return None
     return Expr("call", separators, tuple(values))
 

@@ -74,6 +74,8 @@ def test_true(text):
         r"\int_a^b g(z)^2 \, dz \ge 0",
         r"\int_0^1 g(z) \, dz = \int_0^2 g(z) \, dz",
         r"\arg\min_w g(w) = \arg\max_w g(w)",
+        r"(\mathbf{A} + \mathbf{B})(\mathbf{A} - \mathbf{B}) = \mathbf{A}^2 - \mathbf{B}^2",
+        r"(H(U = 1) - H(U = 2)) (H(U = 2) - H(U = 3)) (H(U = 1) - H(U = 3)) = 0",
         r"u \circ v = v \circ u",
         r"y + e > y",
         r"\pi > 3 \pi^2 - 27",

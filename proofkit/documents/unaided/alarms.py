@@ -19,7 +19,7 @@ from proofkit.informal.arrays import DIMENSION, STAND_INS
 from proofkit.informal.tree import joined
 from proofkit.models.judge import Status
 from proofkit.repairs import trials
-from proofkit.repairs.samples import Samples, measure
+from proofkit.repairs.samples import Point, Samples, measure
 from proofkit.results import Result, Verdict
 from proofkit.tactics.budget import Budget, ExhaustedError
 from proofkit.tactics.normal import normal_form
@@ -189,10 +189,13 @@ def _fails_in_one_dimension(trial: Trial) -> bool:
     return models.breaks([*trial.posed.setting.hypotheses, le(DIMENSION, ONE)], trial.posed.goals[0])
 
 
+def _ordinary_points(trial: Trial) -> list[Point]:
+    return Samples(trial.posed.setting.hypotheses, trial.posed.goals[0], 2 * _POINTS).ordinary
+
+
 def _fails_throughout(trial: Trial) -> bool:
     """If it holds in a whole region, as `|a - b| = a - b` does, the author may be working there."""
-    setting, goal = trial.posed.setting, trial.posed.goals[0]
-    points = Samples(setting.hypotheses, goal, 2 * _POINTS).ordinary
+    goal, points = trial.posed.goals[0], _ordinary_points(trial)
     is_piecewise = any(
         isinstance(part, App) and part.op in ("abs", "max", "min", "ite", "floor", "ceil") for part in subterms(goal)
     )
@@ -207,9 +210,10 @@ def _holds_in_a_special_case(inquiry: Inquiry, trial: Trial) -> bool:
 
     def holds(*conditions: str) -> bool:
         special = inquiry.trial(trial.plan, conditions)
-        if special is None or special.is_broken or special.is_partial > trial.is_partial:
+        if special is None or special.is_partial > trial.is_partial:
             return False
-        return bool(models.search(special.posed.setting.hypotheses, special.posed.goals[0], 0).models)
+        points = _ordinary_points(special)  # a tie that the author broke the other way is no slip worth an alarm
+        return bool(points) and not any(point.status is Status.FALSE for point in points)
 
     for name in names:
         usual = [sign for sign in trial.signs if sign != f"{name} > 0"]

@@ -25,6 +25,7 @@ class Fact:
     time: int = 0  # how many displays came before it
     labels: tuple[str, ...] = ()
     life: float = math.inf  # for how many displays it is kept in mind, if it is not cited
+    is_derived: bool = False  # a step that followed from its context, and may do so again
     is_stale: bool = False  # from before the last heading, so that its letters may have a new meaning
     general: str = ""  # for an instance of a fact, that fact
 

@@ -186,7 +186,8 @@ class Narrative:
         if self._chain and step.index and self._is_last(step):
             whole = Fact(spell_tree(self._chain), self._chain, place, False)
             facts.append(self._weighed(whole, self._is_sound, self._mood, 2 * _CLAIM))
-        self._note([replace(fact, labels=step.labels) for fact in facts])
+        is_derived = result.verdict is Verdict.CONDITIONAL
+        self._note([replace(fact, labels=step.labels, is_derived=is_derived and fact.tree == link) for fact in facts])
 
 
 def _links(tree: Expr) -> Iterator[Expr]:

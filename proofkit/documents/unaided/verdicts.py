@@ -38,6 +38,8 @@ def verdict(situation: Situation, base: Premises, facts: Sequence[Fact]) -> tupl
     if tree.text == r"\in" and any(part.text.startswith(r"\mathbb") for part in tree.args[1].walk()):
         return Result(Verdict.OPEN, "a declaration"), None
     repeated = next((fact for fact in facts if same_claim(fact.tree, tree)), None)
+    if repeated and repeated.is_derived:
+        facts, repeated = [fact for fact in facts if fact.time < repeated.time], None
     is_use = repeated is not None and repeated.is_given and repeated.rule is not None and not situation.stands_alone
     is_new = own.is_given and situation.mood is not Mood.CLAIMED and (situation.stands_alone or not own.rule)
     inquiry = Inquiry(base, own.text, tree, facts)
@@ -45,7 +47,7 @@ def verdict(situation: Situation, base: Premises, facts: Sequence[Fact]) -> tupl
         return found
     if found := _alarm(situation, inquiry):
         return found
-    if not (repeated or is_new) and (found := _question(situation, inquiry)):
+    if not is_new and (found := _question(situation, inquiry)):
         return found
     for trial, result in inquiry.survivors[:1]:
         if result.verdict is Verdict.TESTED and result.models and not (trial.plan.rewriting or trial.plan.hypotheses):
