@@ -24,7 +24,7 @@ def _why_not(step: CheckedStep) -> str:
     verdict = step.result.verdict
     if verdict is Verdict.OPEN:
         names = (name for name, pattern in _OPEN.items() if re.match(pattern, step.result.reason))
-        return next(names, "resting on something that was not found")
+        return next(names, "may rest on something that was not found")
     return "not read" if verdict is Verdict.UNREAD else "tested but not proved"
 
 
@@ -52,11 +52,10 @@ def summary_lines(steps: Sequence[CheckedStep]) -> Iterator[str]:
     if undecided:
         read, decided = (f"{n} ({100 * n // len(steps)}%)" for n in (_read(steps), len(steps) - undecided.total()))
         yield f"Of {count(len(steps), 'step')} found, {read} read and {decided} decided. The rest may hold slips too:"
-    width = len(str(max(undecided.values(), default=0)))
     for reason, number in undecided.most_common():
-        yield f"  {number:{width}} {reason}"
+        yield f"  {reason}: {number}"
         if reason == "not read":
-            yield from (f"  {'':{width}}   {line}" for line in _obstacles(steps))
+            yield from (f"    {line}" for line in _obstacles(steps))
 
 
 def _obstacles(steps: Sequence[CheckedStep]) -> Iterator[str]:
@@ -64,4 +63,4 @@ def _obstacles(steps: Sequence[CheckedStep]) -> Iterator[str]:
     unread = [(s.result.reason.partition(" (at character")[0], s) for s in steps if s.result.verdict is Verdict.UNREAD]
     for reason, number in Counter(reason for reason, _ in unread).most_common(_MOST_REASONS):
         first = next(step for each, step in unread if each == reason)
-        yield printable(f"{number} {'as ' * (number > 1)}at {first.file}:{first.line}: {reason}")
+        yield printable(f"{first.file}:{first.line}{f' and {number - 1} more' * (number > 1)}: {reason}")

@@ -12,6 +12,7 @@ from proofkit.documents.events import Formulas, Source
 from proofkit.documents.lints import parsed
 from proofkit.documents.places import Spelling
 from proofkit.documents.report import Report
+from proofkit.errors import ProofkitError
 from proofkit.notation import Token
 from proofkit.notation.pending import lex
 from proofkit.repairs import Neighbour, diagnosed
@@ -37,15 +38,20 @@ def diagnose(report: Report, checked: CheckedStep) -> CheckedStep:
         return checked
     at = next(k for k, each in enumerate(report.steps) if each is checked)
     beside = [Neighbour(s.premises or premises, rest, is_after) for s, rest, is_after in _neighbours(report.steps, at)]
-    report.steps[at] = replace(checked, result=diagnosed(premises, checked.text, checked.result, beside))
+    try:
+        report.steps[at] = replace(checked, result=diagnosed(premises, checked.text, checked.result, beside))
+    except ProofkitError as error:  # the verdict stands, and the other steps are still to be reported
+        reason = f"{checked.result.reason}; a bug in proofkit stopped the search for a repair: {error}"
+        report.steps[at] = replace(checked, result=replace(checked.result, reason=reason))
     return report.steps[at]
 
 
 def _neighbours(steps: Sequence[CheckedStep], at: int) -> Iterator[tuple[CheckedStep, str, bool]]:
     if at and _goes_on(before := steps[at - 1], steps[at]):
         yield before, f"{before.step.left} {before.step.relation}", False
-    if at + 1 < len(steps) and _goes_on(steps[at], after := steps[at + 1]):
-        yield after, f"{after.step.relation} {after.step.right}", True
+    while at + 1 < len(steps) and _goes_on(steps[at], after := steps[at + 1]):
+        yield after, f" {after.step.relation} {after.step.right}", True
+        at += 1
 
 
 def _goes_on(first: CheckedStep, second: CheckedStep) -> bool:
@@ -57,7 +63,7 @@ def located(report: Report, checked: CheckedStep, repair: Repair) -> Fix | None:
     """None unless the file, so edited, says just what was proved: as when a macro would have to change."""
     step, source = checked.step, checked.source
     display = next((d for d in report.displays if d.source is source and d.start <= step.offset < d.end), None)
-    if display is None or not repair.edits or not step.left_tokens:
+    if display is None or not repair.edits or repair.edits[-1].end > len(step.text) or not step.left_tokens:
         return None
     tokens, before = parsed(display, display.tokens)
     relation = [token for token in tokens if token.offset == step.offset and token.text == step.relation][:1]

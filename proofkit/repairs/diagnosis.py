@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from proofkit.checking.claims import Premises
+from proofkit.repairs.carrying import carried
 from proofkit.repairs.faults import difference, place
 from proofkit.repairs.outline import Outline
 from proofkit.repairs.search import Neighbour, repairs
@@ -15,14 +17,18 @@ from proofkit.results import Counterexample, Edit, Repair, Result, Verdict
 
 
 def diagnosed(premises: Premises, text: str, result: Result, neighbours: Sequence[Neighbour] = ()) -> Result:
-    """`result` is the verdict on the one step in `text`."""
+    """`result` is the verdict on the one step in `text`. The neighbours are the step before it and all after it."""
     if result.verdict is not Verdict.REFUTED:
         return result
     outline = Outline(text)
-    found = repairs(premises, text, result.counterexample, neighbours)
+    before, after = ([each for each in neighbours if each.is_after is side] for side in (False, True))
+    found = repairs(premises, text, result.counterexample, [*before, *after[:1]])
+    if not (found and found[0].is_certain) and (longer := carried(premises, text, result.counterexample, after)):
+        found = tuple(sorted([longer, *found], key=lambda each: each.cost))[:3]
+    own = [edit for edit in found[0].edits if edit.end <= len(text)] if found else []
     fault = difference(outline)
-    if found and len(found[0].edits) == 1 and (found[0].is_certain or not fault):
-        fault = (text[slice(*place(outline, found[0].edits[0]))],)
+    if len(own) == 1 and (found[0].is_certain or not fault):
+        fault = (text[slice(*place(outline, own[0]))],)
     return replace(result, repairs=found, fault=fault)
 
 
@@ -49,7 +55,7 @@ def diagnosed_chain(premises: Premises, text: str, result: Result) -> Result:
     for k, step in enumerate(result.steps):
         left, right = sides[k : k + 2]
         beside = [Neighbour(premises, text[sides[k - 1].start : left.start], False)] if k else []
-        beside += [Neighbour(premises, text[right.end : after.end], True) for after in sides[k + 2 : k + 3]]
+        beside += [Neighbour(premises, text[a.end : b.end], True) for a, b in pairwise(sides[k + 1 :])]
         step = diagnosed(premises, text[left.start : right.end], step, beside)
         steps.append(replace(step, repairs=tuple(_in_chain(text, left.start, each) for each in step.repairs)))
     first = next(step for step in steps if step.verdict is Verdict.REFUTED)

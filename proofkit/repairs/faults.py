@@ -11,7 +11,7 @@ from proofkit.results import Edit
 
 _Part = TypeVar("_Part", Sum, Summand, Factor)
 _Span = tuple[int, int]
-_SHORTEST = 3  # characters that make a part easy to find
+_SHORTEST = 2  # characters that make a part easy to find
 
 
 def place(outline: Outline, edit: Edit) -> _Span:
@@ -26,6 +26,8 @@ def place(outline: Outline, edit: Edit) -> _Span:
 
 def described(outline: Outline, edits: Sequence[Edit]) -> str:
     spans = sorted({place(outline, edit) for edit in edits})
+    if len(edits) == 2 and all(edit.start == edit.end for edit in edits):  # as of a pair of brackets
+        spans = [place(outline, Edit(edits[0].start, edits[1].end, ""))]
     changes = []
     for start, end in spans:
         if not any(a <= start and end <= b and (a, b) != (start, end) for a, b in spans):

@@ -20,7 +20,7 @@ from proofkit.repairs.outline import Outline
 from proofkit.repairs.samples import Samples, measure, sides
 from proofkit.repairs.slips import slips
 from proofkit.repairs.solved import Solver
-from proofkit.repairs.triviality import has_empty_range, is_trivial
+from proofkit.repairs.triviality import has_empty_range, is_clumsy, is_trivial
 from proofkit.repairs.writing import Candidate
 from proofkit.results import Counterexample, Edit, Repair, Verdict
 from proofkit.terms import REAL, App, Num, Term, Var, stem
@@ -48,7 +48,7 @@ class Neighbour(NamedTuple):
     is_after: bool
 
     def beside(self, side: str) -> str:
-        return f"{side} {self.rest}" if self.is_after else f"{self.rest} {side}"
+        return side + self.rest if self.is_after else f"{self.rest} {side}"
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,7 @@ class _Search:
         """The candidate with its final cost, unless it is seen to be false, idle or harmful."""
         text = writing.applied(self._outline.text, candidate.edits)
         step = trials.posed(self._premises, text)
-        if step is None or not (goal := step.goals[0]).free <= self._letters:
+        if step is None or not (goal := step.goals[0]).free <= self._letters or is_clumsy(self._goal, goal):
             return None
         if (self._witness and self._witness.rule_out(goal)) or self._samples.rule_out(goal):
             return None

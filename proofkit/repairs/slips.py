@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise, product
 
 from proofkit.notation import Token
 from proofkit.notation.lexicon import MAX_DIGITS
@@ -26,20 +26,23 @@ _MOST_PAIRS = 150
 
 def slips(outline: Outline, letters: Sequence[str]) -> Iterator[Candidate]:
     """`letters` are those that the assumptions speak of."""
-    own = [factor.head for factor in outline.factors if is_variable(factor) and factor.head not in ("e", r"\pi")]
+    heads = dict.fromkeys(factor.head for factor in outline.factors if is_variable(factor))
+    own = [letter for letter in heads if letter not in ("e", r"\pi")]
     letters = list(dict.fromkeys([*own, *letters]))[:16]
     for group in outline.groups:
         for sign in group.separators:
             yield from _relations(outline, sign, group is outline.top)
     for whole in outline.sums:
-        yield from _of_sum(outline, whole, list(dict.fromkeys(own))[:8])
+        yield from _of_sum(outline, whole, own[:8])
         for term in whole.terms:
             yield from _of_term(outline, whole, term)
             for factor in term.factors:
                 yield from _of_factor(outline, factor, letters)
                 if whole.role != "index":
                     yield from _powers(outline, factor)
+                    yield from _shifts(outline, term, factor, own[:5])
     yield from _repeated(outline, letters)
+    yield from _exchanges(outline)
 
 
 def is_variable(factor: Factor) -> bool:
@@ -76,6 +79,8 @@ def _of_sum(outline: Outline, whole: Sum, letters: Sequence[str]) -> Iterator[Ca
         if not a.sign and b.is_negative and len(whole.terms) == 2:
             swapped = Edit(a.body, a.end, outline.text[b.body : b.end]), Edit(b.body, b.end, outline.source(a))
             yield Candidate(1.2, swapped)
+        if whole.role != "index" and (len(whole.terms) > 2 or whole.role == "side"):
+            yield from _wrapped(a.body, b.end)
         if not b.is_negative:
             yield Candidate(1.6, (Edit(a.end, b.body, r" \cdot "),))
 
@@ -90,6 +95,8 @@ def _of_term(outline: Outline, whole: Sum, term: Summand) -> Iterator[Candidate]
     for by in (Fraction(2), Fraction(1, 2), Fraction(4), Fraction(1, 4)):
         yield scaling(outline, whole, term, Monomial(by))
     factors = [factor for factor in term.factors if factor.head not in TIMES]
+    if len(factors) > 1:
+        yield from _wrapped(term.body, term.end)
     for a, b in pairwise(factors):
         if _is_value(a) and a.kind != "number":
             yield Candidate(1.5, (Edit(a.start, b.start, ""),))
@@ -104,13 +111,38 @@ def _of_term(outline: Outline, whole: Sum, term: Summand) -> Iterator[Candidate]
             yield from _moved_power(outline, b)
 
 
+def _wrapped(start: int, end: int) -> Iterator[Candidate]:
+    """Brackets, a square, a root or bars that were lost from around several symbols."""
+    for cost, before, after in ((1.4, "(", ")"), (1.6, "(", ")^2"), (1.6, r"\sqrt{", "}"), (1.6, "|", "|")):
+        yield Candidate(cost, (Edit(start, start, before), Edit(end, end, after)))
+
+
+def _shifts(outline: Outline, term: Summand, factor: Factor, letters: Sequence[str]) -> Iterator[Candidate]:
+    """`(n+1)` or `(1-p)` for a letter in a product. One that stands alone is a sum, and is extended as such."""
+    if not is_variable(factor) or factor.sub or (len(term.factors) == 1 and not factor.sup):
+        return
+    old = outline.text[factor.start : factor.core_end]
+    texts = {f"({old}+1)": 1.5, f"({old}-1)": 1.5, f"(1-{old})": 1.5}
+    texts |= {f"({old}{sign}{letter})": 1.7 for letter in letters if letter != old for sign in "+-"}
+    yield from (Candidate(cost, (Edit(factor.start, factor.core_end, text),)) for text, cost in texts.items())
+
+
+def _exchanges(outline: Outline) -> Iterator[Candidate]:
+    """Two factors of different terms that changed places."""
+    for whole in outline.sums:
+        pairs = (pair for a, b in combinations(whole.terms, 2) for pair in product(a.factors, b.factors))
+        for f, g in islice((pair for pair in pairs if all(map(_is_value, pair))), _MOST_PAIRS // 5):
+            yield Candidate(1.8, (Edit(f.start, f.end, outline.source(g)), Edit(g.start, g.end, outline.source(f))))
+
+
 def scaling(outline: Outline, whole: Sum, term: Summand, by: Monomial) -> Candidate:
     """To change a constant costs less than to bring one in."""
+    is_numeral = len(term.factors) == 1 and term.factors[0].kind == "number"
     has_number = writing.number_of(term) or writing.coefficient(term) != 1
     cost = (1.0 if has_number and not by.powers else 1.15) + by.size
     if (old := writing.coefficient(term)).denominator == 1 < (old * by.coefficient).denominator:
         cost += (0.1 if whole.role == "side" else 0.25) + 0.15 * bool(has_number)
-    cost += 0.6 * (by.coefficient < 0 and by != Monomial(Fraction(-1))) + 0.7 * (not by.coefficient and not has_number)
+    cost += 0.6 * (by.coefficient < 0 and by != Monomial(Fraction(-1))) + 0.7 * (not by.coefficient and not is_numeral)
     return Candidate(cost, writing.scaled(outline, whole, term, by))
 
 
@@ -153,6 +185,10 @@ def _of_factor(outline: Outline, factor: Factor, letters: Sequence[str]) -> Iter
         above, below = (group.sums[0] for group in factor.groups)
         edits = writing.replaced(outline, above, outline.source(below))
         yield Candidate(1.4, edits + writing.replaced(outline, below, outline.source(above)))
+        if all(group.term for group in factor.groups):
+            difference = f"{outline.source(above)} - {outline.source(below)}"
+            is_alone = any(whole.terms[0].factors == [factor] and len(whole.terms) == 1 for whole in outline.sums)
+            yield Candidate(1.7, writing.replaced(outline, factor, difference if is_alone else f"({difference})"))
         if outline.source(above) == "1" and factor.groups[1].term:
             yield Candidate(1.35, (Edit(factor.start, factor.core_end, outline.source(below)),))
     if factor.head == r"\sqrt" and len(factor.groups) == 1 and factor.groups[0].sums:

@@ -127,7 +127,8 @@ class Solver:
         more = difference and self._recognised(self._solutions(difference, 0.0), 3 if whole.role == "side" else 2)
         if more and more.coefficient:
             merges = not more.powers and any(len(t.factors) == 1 and writing.number_of(t) for t in whole.terms)
-            yield Candidate((1.1 if merges else 1.5) + more.size, writing.extended(outline, whole, more))
+            nests = whole.role != "side" and more.coefficient.denominator > 1
+            yield Candidate((1.1 if merges else 1.5) + 0.4 * nests + more.size, writing.extended(outline, whole, more))
 
     def _coefficients(self) -> Iterator[Candidate]:
         """New constants for two or three of the outermost terms at once, which make the two sides equal."""

@@ -13,10 +13,13 @@ from proofkit.terms.build import ONE, ZERO, sub
 _Values = Sequence[tuple[float, float]]
 
 
+def is_clumsy(old: Term, new: Term) -> bool:
+    """Whether the new goal has gained a part that does nothing, or has lost all of its letters."""
+    return sum(map(_is_idle, subterms(new))) > sum(map(_is_idle, subterms(old))) or bool(old.free and not new.free)
+
+
 def is_trivial(old: Term, new: Term, values: _Values, old_values: _Values) -> bool:
     """`values` are those of the new goal's two sides at some points, and `old_values` those of the old one's."""
-    if sum(map(_is_idle, subterms(new))) > sum(map(_is_idle, subterms(old))) or (old.free and not new.free):
-        return True
     before, after = sides(old), sides(new)
     if before is None or after is None or not values or not old_values:
         return False
@@ -49,7 +52,12 @@ def _varying(values: _Values) -> int:
 def _is_idle(term: Term) -> bool:
     """As `x - x`, `x^1` and a sum whose index is not used."""
     match term:
-        case App("sub" | "div" | "le" | "lt" | "eq" | "min" | "max", (a, b)):
+        case App("add" | "sub"):
+            signed = set(_summands(term, 1))
+            return any((part, -sign) in signed for part, sign in signed)
+        case App("sqrt", (App("pow", (_, Num(power))),)):
+            return power == 2
+        case App("div" | "le" | "lt" | "eq" | "min" | "max", (a, b)):
             return a == b or (term.op == "div" and b == ONE)
         case App("pow", (base, power)):
             return power in (ZERO, ONE) or base == ONE

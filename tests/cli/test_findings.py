@@ -34,7 +34,7 @@ def test_only_findings_are_listed_by_default(run):
     assert done.status == 0
     assert "a.tex:1:" not in done.out
     assert "a.tex:2:5: warning: this `(` is never closed [brackets]" in done.out
-    assert "1 definitions or statements" in done.out
+    assert "definitions or statements: 1" in done.out
     assert "a.tex:1:" in run("check", "a.tex", "--verbose").out
     assert "a.tex:1:" in run("check", "a.tex", "--strict").out
 

@@ -74,7 +74,12 @@ def test_a_repair_that_mends_two_steps_comes_first():
 def test_a_repair_does_not_break_the_next_step():
     step = prove("2x + 2x = 5x = 7x - 2x", repair=True).steps[0]
     assert step.repairs
-    assert all(each.claim.endswith("= 5x = 7x - 2x") for each in step.repairs)
+    assert all(prove(each.claim).verdict is Verdict.PROVED for each in step.repairs)
+
+
+def test_a_slip_that_is_carried_on_is_mended_in_every_step():
+    first = repairs("(x+1)^2 = x^2 + 3x + 1 = x(x+3) + 1")[0]
+    assert (first.claim, first.is_certain) == ("(x+1)^2 = x^2 + 2x + 1 = x(x+2) + 1", False)
 
 
 def test_repairs_are_sought_only_on_request():
