@@ -2,25 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from proofkit import kernel, models
 from proofkit.checking.provenance import BOUNDED, describe
 from proofkit.errors import InternalError
 from proofkit.kernel import Fact
 from proofkit.results import Result, Verdict
-from proofkit.tactics.budget import Budget
+from proofkit.tactics.absurdity import absurdity
+from proofkit.tactics.budget import WORK, Budget, Clock
 from proofkit.tactics.context import Context, Session
 from proofkit.tactics.derived import need
+from proofkit.tactics.leftover import leftovers
 from proofkit.tactics.rules import Laws, Rule
 from proofkit.tactics.search import quickly, search
+from proofkit.tactics.series import fixed_sums
 from proofkit.terms import REAL, App, Bind, Term, subterms
-from proofkit.terms.build import FALSE, TRUE, conjunction
-from proofkit.terms.constants import constant, degree
+from proofkit.terms.build import TRUE, conjunction, eq
+from proofkit.terms.constants import degree
 
-_WORK = 6000
-_SIDE_WORK = 800
+_SIDE_WORK = 800  # for all the conditions of one term, or for a contradiction
+_LEAST_WORK = 20  # for one condition, however much those before it took
+_FOR_A_MODEL = 0.25  # the share of a hunt that goes to a proved step for which the test found no model
+_LEFTOVERS = 3  # how many are tested before one is shown
 
 
 @dataclass(frozen=True)
@@ -44,11 +52,13 @@ class Setting:
         return replace(self, context=self.context.add(*map(kernel.assume, props)))
 
 
-def _is_broken(hypotheses: Sequence[Term], goal: Term) -> bool:
+def _is_broken(hypotheses: Sequence[Term], goal: Term, share: float) -> bool:
     """The numeric checker steers the search away from false subgoals. It can make it miss a proof, never find one."""
-    if any(isinstance(part, Bind) and part.kind == "choice" for term in (goal, *hypotheses) for part in subterms(term)):
-        return False
-    return models.breaks(hypotheses, goal)
+    return _is_testable(goal, *hypotheses) and models.breaks(hypotheses, goal, share)
+
+
+def _is_testable(*props: Term) -> bool:
+    return not any(isinstance(part, Bind) and part.kind == "choice" for prop in props for part in subterms(prop))
 
 
 @dataclass(frozen=True)
@@ -60,81 +70,159 @@ class Judgement:
 
 def judge(setting: Setting, goal: Term, hints: Sequence[Rule] = (), defined: bool = False) -> Judgement:
     """Test the goal, then try to prove it. `defined` says that its definedness has been dealt with."""
-    report = _test(setting, goal)
-    if report.counterexample:
-        return _refuted(report)
-    if not report.models and (absurdity := contradiction(setting.context, setting.effort)):
-        if setting.is_branch:
-            void = need(kernel.decide(goal, [absurdity]))
-            return Judgement(replace(describe(void, setting.context, goal), reason="this case cannot occur"), void)
-        return Judgement(Result(Verdict.OPEN, "the assumptions contradict each other"))
-    context, conditions = (setting.context, ()) if defined else well_defined(setting.context, goal, setting.effort)
-    context.session.begin(_budget(_WORK, setting.effort))
-    context.session.conventions = not _asks_for_a_number(goal)
-    fact = search(context, goal, hints)
-    if fact is None:
-        return _unproved(setting, goal, hints, conditions, report)
-    _require_sound(fact, goal, setting, conditions)
-    if conditions:
-        report = _test(setting, goal, conditions)
-    if not report.models:
-        report = _hunt(setting, goal, conditions)
-    if report.counterexample:
-        return _refuted(report)
-    if not report.models and (vacuous := _vacuous(setting, goal, context, conditions)):
-        return vacuous
-    shown = tuple(map(setting.latex, conditions))
-    result = replace(
-        describe(fact, context, goal, [rule.name for rule in hints]), conditions=shown, models=report.models
-    )
-    if not report.models and BOUNDED in result.regularity:
-        reason = "it holds if the suprema exist, but the assumptions may force a class to be infinite"
-        return Judgement(Result(Verdict.OPEN, reason))
-    if conditions:
-        result = replace(result, verdict=Verdict.CONDITIONAL, reason="it holds wherever it is defined")
-    return Judgement(result, fact, conditions)
+    with _collecting_seldom():
+        return _Trial(setting, goal, hints).run(defined)
 
 
-def _test(setting: Setting, goal: Term, conditions: Sequence[Term] = ()) -> models.Report:
-    return models.search([*setting.hypotheses, *conditions], goal, 1, min(1.0, 2 * setting.effort))
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """A search makes millions of short-lived terms. Python's collector would take a quarter of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and max(usual[0], 200_000), *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
-def _hunt(setting: Setting, goal: Term, conditions: Sequence[Term] = ()) -> models.Report:
-    return models.search([*setting.hypotheses, *conditions], goal, 2, min(1.0, setting.effort**2))
+def well_defined(
+    context: Context, term: Term, effort: float = 1.0, clock: Clock | None = None
+) -> tuple[Context, tuple[Term, ...]]:
+    """A context in which every part of the term is defined, and what had to be assumed for that."""
+    assumed, clock, left = [], clock or Clock(), _scaled(_SIDE_WORK, effort)
+    context.session.conventions = True
+    for condition in kernel.definedness(term):
+        context.session.begin(budget := Budget(max(left, _LEAST_WORK), effort, clock))
+        if fact := quickly(context, condition) or search(context, condition):
+            context = context.add(fact) if _informs(condition) else context
+        else:
+            assumed.append(condition)
+            context = context.assume(condition)
+        left = budget.left
+    return context, tuple(assumed)
 
 
-def _budget(units: float, effort: float) -> Budget:
-    return Budget(units * effort * min(1.0, 0.15 + effort))
+def contradiction(context: Context, effort: float = 1.0, clock: Clock | None = None) -> Fact | None:
+    context.session.begin(Budget(_scaled(_SIDE_WORK / 2, effort), effort, clock))
+    return absurdity(context)
+
+
+def _scaled(units: float, effort: float) -> float:
+    """A small effort is for the first few ways of searching alone, each of which has its share scaled too."""
+    return units * effort * min(1.0, 0.3 + effort)
+
+
+def _informs(condition: Term) -> bool:
+    """Whether a proved condition may be of use to the solvers, which the others would only slow."""
+    return bool(condition.free) and isinstance(condition, App) and condition.op not in ("finite", "or")
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """All the work on one goal, which one clock stops."""
+
+    setting: Setting
+    goal: Term
+    hints: Sequence[Rule]
+    clock: Clock = field(default_factory=Clock)
+
+    def run(self, defined: bool) -> Judgement:
+        setting, goal = self.setting, self.goal
+        report = self._test()
+        if report.counterexample:
+            return _refuted(report)
+        if not report.models and (false := contradiction(setting.context, setting.effort, self.clock)):
+            return self._absurd(false)
+        context, conditions = setting.context, tuple[Term, ...]()
+        if not defined:
+            context, conditions = well_defined(context, goal, setting.effort, self.clock)
+        context.session.begin(Budget(_scaled(WORK, setting.effort), setting.effort, self.clock))
+        context.session.conventions = not _asks_for_a_number(goal)
+        fact = search(context, goal, self.hints)
+        if fact is None:
+            return self._unproved(context, conditions, report)
+        _require_sound(fact, goal, setting, conditions)
+        return self._proved(fact, context, conditions, report)
+
+    def _test(self, conditions: Sequence[Term] = ()) -> models.Report:
+        """The clock does not stop this, since `proved` promises it."""
+        return models.search([*self.setting.hypotheses, *conditions], self.goal, 1, min(1.0, 2 * self.setting.effort))
+
+    def _hunt(self, conditions: Sequence[Term] = (), share: float = 1.0) -> models.Report:
+        share *= min(1.0, self.setting.effort**2)
+        return models.search([*self.setting.hypotheses, *conditions], self.goal, 2, share, self.clock.end)
+
+    def _absurd(self, false: Fact) -> Judgement:
+        if not self.setting.is_branch:
+            return Judgement(Result(Verdict.OPEN, "the assumptions contradict each other"))
+        void = need(kernel.decide(self.goal, [false]))
+        result = describe(void, self.setting.context, self.goal)
+        return Judgement(replace(result, reason="this case cannot occur"), void)
+
+    def _proved(self, fact: Fact, context: Context, conditions: tuple[Term, ...], first: models.Report) -> Judgement:
+        report = self._test(conditions) if conditions else first
+        if not (report.valued if conditions else report.models):
+            report = self._hunt(conditions, _FOR_A_MODEL)
+        if report.counterexample:
+            return _refuted(report)
+        if conditions and not report.valued:
+            return self._never_defined(context, conditions, first)
+        shown = tuple(map(self.setting.latex, conditions))
+        result = describe(fact, context, self.goal, [rule.name for rule in self.hints])
+        result = replace(result, conditions=shown, models=report.models)
+        if not report.models and BOUNDED in result.regularity:
+            reason = "it holds if the suprema exist, but the assumptions may force a class to be infinite"
+            return Judgement(Result(Verdict.OPEN, reason))
+        if conditions:
+            result = replace(result, verdict=Verdict.CONDITIONAL, reason="it holds wherever it is defined")
+        return Judgement(result, fact, conditions)
+
+    def _unproved(self, context: Context, conditions: tuple[Term, ...], first: models.Report) -> Judgement:
+        stopped, stop = self.clock.rang, self._stopping_point(context)
+        report = self._hunt() if self.setting.effort >= 1 else models.Report(0)
+        if report.counterexample:
+            return _refuted(report)
+        if conditions and not first.valued + report.valued and not self._test(conditions).valued:
+            return self._never_defined(context, conditions, first if first.undefined else report)
+        tried = first.models + report.models
+        reason = f"no proof was found{' before the clock ran out' * stopped}, and no counterexample in {tried} models"
+        return Judgement(Result(Verdict.TESTED, f"{reason}; {stop}", models=tried))
+
+    def _stopping_point(self, context: Context) -> str:
+        unmet, latex = context.session.unmet, self.setting.latex
+        for rule in self.hints:
+            if rule.name in unmet:
+                return f"`{rule.name}` needs ${latex(unmet[rule.name])}$"
+        share = min(1.0, self.setting.effort) / 2
+        for where, subgoal in islice(leftovers(context, self.goal), _LEFTOVERS):
+            assumed = where.assumptions()
+            if _is_testable(*assumed) and not models.search(assumed, subgoal, 1, share).counterexample:
+                return f"the search stopped at ${latex(subgoal)}$"
+        return f"the search stopped at ${latex(self.goal)}$ itself"
+
+    def _never_defined(self, context: Context, conditions: tuple[Term, ...], report: models.Report) -> Judgement:
+        """The verdict on a goal that had no value in any model. It is refuted only if it surely never has one."""
+        needs = self.setting.latex(conjunction(conditions))
+        if report.undefined and not _has_other_conventions(self.goal):
+            reason = ""
+            if any(_has_no_value(total) for total in fixed_sums(self.setting.context, self.goal)):
+                reason = "it is never defined: its infinite sum diverges or has a term with no value"
+            elif contradiction(context, self.setting.effort, self.clock):
+                reason = f"it is never defined: that needs ${needs}$, which cannot hold"
+            if reason:
+                return Judgement(Result(Verdict.REFUTED, reason, counterexample=report.undefined))
+        return Judgement(Result(Verdict.OPEN, f"it is defined only where ${needs}$, and no such case was found"))
+
+
+def _has_no_value(number: Term) -> bool:
+    """Certain, for a term with no variable: it has only one model."""
+    return models.search([], eq(number, number), 1).undefined is not None
 
 
 def _asks_for_a_number(goal: Term) -> bool:
     """To claim that a bound exists is not to use a supremum: the convention must not answer that claim."""
     quantifiers = (part for part in subterms(goal) if isinstance(part, Bind) and part.domain is None)
     return any(part.kind == "exists" and part.variable.type == REAL for part in quantifiers)
-
-
-def well_defined(context: Context, term: Term, effort: float = 1.0) -> tuple[Context, tuple[Term, ...]]:
-    """A context in which every part of the term is defined, and what had to be assumed for that."""
-    assumed = []
-    context.session.conventions = True
-    for condition in kernel.definedness(term):
-        context.session.begin(_budget(_SIDE_WORK, effort))
-        if fact := quickly(context, condition) or search(context, condition):
-            context = context.add(fact) if _informs(condition) else context
-        else:
-            assumed.append(condition)
-            context = context.assume(condition)
-    return context, tuple(assumed)
-
-
-def _informs(condition: Term) -> bool:
-    """Whether a proved condition may be of use to the solvers, which the others would only slow."""
-    return bool(condition.free) and isinstance(condition, App) and condition.op != "finite"
-
-
-def contradiction(context: Context, effort: float = 1.0) -> Fact | None:
-    context.session.begin(_budget(_SIDE_WORK, effort))
-    return search(context, FALSE)
 
 
 def _require_sound(fact: Fact, goal: Term, setting: Setting, conditions: tuple[Term, ...]) -> None:
@@ -149,50 +237,22 @@ def _refuted(report: models.Report) -> Judgement:
     return Judgement(Result(Verdict.REFUTED, reason, counterexample=report.counterexample, models=report.models))
 
 
-def _vacuous(setting: Setting, goal: Term, context: Context, conditions: tuple[Term, ...]) -> Judgement | None:
-    """The verdict on a proof that no model bears out, unless that is only because models are hard to find."""
-    if not conditions:
-        return None
-    needs = setting.latex(conjunction(conditions))
-    undefined = _test(setting, goal).undefined
-    if undefined and not _has_other_conventions(goal) and contradiction(context, setting.effort):
-        reason = f"it is never defined: that needs ${needs}$, which cannot hold"
-        return Judgement(Result(Verdict.REFUTED, reason, counterexample=undefined))
-    return Judgement(Result(Verdict.OPEN, f"it is defined only where ${needs}$, and no such case was found"))
-
-
 def _has_other_conventions(goal: Term) -> bool:
-    """Some authors give a value to the cube root of −8, or to a binomial coefficient of any real number."""
+    """Some authors give a value to the cube root of −8 or to any binomial, and call a divergent sum large."""
     parts = [part for part in subterms(goal) if isinstance(part, App)]
-    return any(p.op in ("binom", "factorial") or (p.op == "pow" and degree(p.args[1]) is None) for p in parts)
+    if _sums_to_infinity(goal):
+        match goal:
+            case App("le" | "lt", (small, _)) if not _sums_to_infinity(small):
+                return True
+            case App("le" | "lt" | "eq", (small, large)) if _sums_to_infinity(small) and _sums_to_infinity(large):
+                return True
+    return any(p.op in ("binom", "factorial") or (p.op == "pow" and _is_root(p)) for p in parts)
 
 
-def _bounds_a_fixed_series(goal: Term) -> bool:
-    """Not so if the sum is said to be large, which some authors would call true of one that diverges."""
-    match goal:
-        case App("le" | "lt" | "eq", (App("series"), limit)) if not goal.free:
-            return constant(limit) is not None
-    return False
+def _is_root(power: App) -> bool:
+    """Whether the exponent may be a fraction. In an infinite sum it is the index, most often."""
+    return degree(power.args[1]) is None and not power.args[1].loose
 
 
-def _unproved(
-    setting: Setting, goal: Term, hints: Sequence[Rule], conditions: tuple[Term, ...], first: models.Report
-) -> Judgement:
-    session = setting.context.session
-    left = min((subgoal for subgoal in session.unproved if subgoal != goal), key=lambda t: t.size, default=None)
-    unmet = [(rule.name, session.unmet[rule.name]) for rule in hints if rule.name in session.unmet]
-    report = _hunt(setting, goal) if setting.effort >= 1 else replace(first, models=0)
-    if report.counterexample:
-        return _refuted(report)
-    if report.undefined and _bounds_a_fixed_series(goal):
-        reason = "it is never defined: its infinite sum diverges or has a term with no value"
-        return Judgement(Result(Verdict.REFUTED, reason, counterexample=report.undefined))
-    tried = first.models + report.models
-    if not tried and (vacuous := _vacuous(setting, goal, setting.knowing(*conditions).context, conditions)):
-        return vacuous
-    reason = f"no proof was found, and no counterexample in {tried} models"
-    if unmet:
-        reason += f"; `{unmet[0][0]}` needs ${setting.latex(unmet[0][1])}$"
-    elif left is not None:
-        reason += f"; the search stopped at ${setting.latex(left)}$"
-    return Judgement(Result(Verdict.TESTED, reason, models=tried))
+def _sums_to_infinity(term: Term) -> bool:
+    return any(isinstance(part, App) and part.op == "series" for part in subterms(term))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
@@ -36,6 +37,7 @@ class Report:
     models: int  # in which every hypothesis is defined and true
     counterexample: Counterexample | None = None
     undefined: Counterexample | None = None  # such a model in which the claim has no value
+    valued: int = 0  # how many of the models were not seen to leave the claim without a value
 
 
 class _Draw(NamedTuple):
@@ -45,32 +47,37 @@ class _Draw(NamedTuple):
     fuel: int  # for one judgement while searching, if it is to be less than usual
 
 
-def search(hypotheses: Sequence[Term], claim: Term, effort: int = 1, share: float = 1.0) -> Report:
+def search(
+    hypotheses: Sequence[Term], claim: Term, effort: int = 1, share: float = 1.0, until: float = math.inf
+) -> Report:
     """Look for a model of the hypotheses in which the claim is false. The same call gives the same report.
 
-    Effort 0 is a glance, 1 a test and 2 a hunt. `share` scales its work.
+    Effort 0 is a glance, 1 a test and 2 a hunt. `share` scales its work, and it stops early if
+    `time.monotonic()` passes `until`.
     """
     if effort not in range(len(BUDGETS)):
         raise UsageError(f"the effort must be 0, 1 or 2, not {effort!r}")
     with ctx.workprec(PRECISION):
-        report = _Hunt(Problem(hypotheses, claim), int(share * BUDGETS[effort])).run()
+        report = _Hunt(Problem(hypotheses, claim), int(share * BUDGETS[effort]), until).run()
         if effort < 2 or report.counterexample or not (solved := Problem(hypotheses, claim, roots=True)).has_roots:
             return report
-        more = _Hunt(solved, int(share * BUDGETS[2]) // 5).run()
-        return Report(report.models + more.models, more.counterexample, report.undefined or more.undefined)
+        more = _Hunt(solved, int(share * BUDGETS[2]) // 5, until).run()
+        undefined = report.undefined or more.undefined
+        return Report(report.models + more.models, more.counterexample, undefined, report.valued + more.valued)
 
 
-def breaks(hypotheses: Sequence[Term], claim: Term) -> bool:
-    """Whether a glance finds a counterexample, which is neither shrunk nor described."""
+def breaks(hypotheses: Sequence[Term], claim: Term, share: float = 1.0) -> bool:
+    """Whether a glance finds a counterexample, which is neither shrunk nor described. `share` scales its work."""
     with ctx.workprec(PRECISION):
-        return _Glance(Problem(hypotheses, claim), 2 * BUDGETS[0]).run().counterexample is not None
+        return _Glance(Problem(hypotheses, claim), int(2 * share * BUDGETS[0])).run().counterexample is not None
 
 
 class _Hunt:
-    def __init__(self, problem: Problem, budget: int) -> None:
+    def __init__(self, problem: Problem, budget: int, until: float = math.inf) -> None:
+        self._until = until
         self._problem, self._budget, self._left = problem, budget, budget
         self._random = Random(0)
-        self._models = self._drawn = 0
+        self._models = self._valued = self._drawn = 0
         self._ceiling = len(_SIZES)  # sizes from here on have proved too costly
         self._next_walk = budget - BUDGETS[1] // 4
         self._ties = 0  # work spent on finer arithmetic
@@ -98,7 +105,7 @@ class _Hunt:
             if regular:
                 self._regular += before - self._left
                 self._next_walk -= before - self._left
-        return Report(self._models, self._found.get(Status.FALSE), self._found.get(Status.UNDEFINED))
+        return Report(self._models, self._found.get(Status.FALSE), self._found.get(Status.UNDEFINED), self._valued)
 
     def _wants_regular(self) -> bool:
         """A hunt gives half of its work to regular models, once small ones have had their turn."""
@@ -107,7 +114,7 @@ class _Hunt:
         return 2 * self._regular < self._budget - self._left - BUDGETS[1]
 
     def _going(self) -> bool:
-        if Status.FALSE in self._found:
+        if Status.FALSE in self._found or time.monotonic() > self._until:
             return False
         # Having no model at all is taken as a sign of contradictory hypotheses, so it is worth more work.
         return self._left > (0 if self._models else -min(4 * self._budget, BUDGETS[1] * 4))
@@ -125,6 +132,7 @@ class _Hunt:
         judgement = self._judge(draw.model, QUICK, mender, draw.fuel)
         if draw.model.fuel < 0 and not regular:
             self._ceiling = max(2, min(self._ceiling, level))
+        self._valued += judgement is not None and judgement.claim is not Status.UNDEFINED
         if judgement and not draw.model.cells:  # there is no other model
             self._consider(draw, judgement)
             self._models, self._left = 1, 0

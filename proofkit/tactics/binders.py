@@ -98,8 +98,8 @@ def lift(term: Term, kind: str, domain: Term, variable: Var, alone: bool = False
         binders = (atom for atom, power in monomial if power == 1 and isinstance(atom, Bind))
         binder = next((each for each in binders if (each.kind, each.domain) == (kind, domain)), None)
         body = None if binder is None else open_body(binder, variable)
-        if binder is None and kind == "expect":
-            binder, body = _sum_of_expectations(monomial, domain, variable)
+        if binder is None:
+            binder, body = _under_sum(monomial, kind, domain, variable)
         others = (t for atom, _ in monomial if alone and atom != binder for t in subterms(atom) if head(t) == kind)
         if binder is None or body is None or any(others):
             rest[monomial] = number
@@ -109,13 +109,13 @@ def lift(term: Term, kind: str, domain: Term, variable: Var, alone: bool = False
     return pieces, rest
 
 
-def _sum_of_expectations(monomial: Monomial, law: Term, outcome: Var) -> tuple[Bind | None, Term | None]:
-    """A factor Σ E f, and the Σ f of which it is the expectation."""
+def _under_sum(monomial: Monomial, kind: str, domain: Term, variable: Var) -> tuple[Bind | None, Term | None]:
+    """A factor Σ E f, and the Σ f of which it is the expectation. Likewise with a second Σ for E."""
     for atom, power in monomial:
         if power > 0 and isinstance(atom, Bind) and atom.kind == "sum":
             index, body = opened(atom)
-            pieces, rest = lift(body, "expect", law, outcome)
-            if pieces:
+            pieces, rest = lift(body, kind, domain, variable)
+            if pieces and (kind == "expect" or not rest):
                 return atom, bind("sum", index, atom.domain, sum_of([*pieces, *[term_of(rest)] * bool(rest)]))
     return None, None
 

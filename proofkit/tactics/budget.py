@@ -6,29 +6,48 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-STOP_SECONDS = 12.0
+WORK = 2400  # for one claim
+STOP_SECONDS = 6.0  # for one claim, with its hunt for a counterexample
+_SEARCH_SHARE = 0.8  # of that time, so that a search which is stopped still leaves some for the hunt
 
 
 class ExhaustedError(Exception):
     """The search has used its budget."""
 
 
-class Budget:
-    """One unit is about a millisecond of an idle machine. The clock is only a stop behind the count."""
+class Clock:
+    """The wall-clock stop behind the count of work."""
 
-    def __init__(self, units: float = 6000) -> None:
+    def __init__(self) -> None:
+        now = time.monotonic()
+        self.end = now + STOP_SECONDS
+        self._end_of_search = now + _SEARCH_SHARE * STOP_SECONDS
+        self.rang = False
+
+    def stops_search(self) -> bool:
+        self.rang = time.monotonic() > self._end_of_search
+        return self.rang
+
+
+class Budget:
+    """One unit is about a millisecond of an idle machine. `scale` is applied to each share."""
+
+    def __init__(self, units: float = WORK, scale: float = 1.0, clock: Clock | None = None) -> None:
         self.left = units
-        self._deadline = time.monotonic() + STOP_SECONDS
+        self.spent = 0.0
+        self.scale = scale
+        self._clock = clock or Clock()
 
     def spend(self, units: float = 1) -> None:
         self.left -= units
-        if self.left < 0 or time.monotonic() > self._deadline:
+        self.spent += units
+        if self.left < 0 or self._clock.stops_search():
             raise ExhaustedError
 
     @contextmanager
     def share(self, units: float) -> Iterator[None]:
         """Give up on the block once it has spent `units`, so that one way of searching cannot starve the others."""
-        held = max(self.left - units, 0)
+        held = max(self.left - units * self.scale, 0)
         self.left -= held
         try:
             yield

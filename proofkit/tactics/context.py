@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -9,10 +10,12 @@ from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.budget import Budget
 from proofkit.tactics.derived import split
-from proofkit.tactics.polynomial import rank
-from proofkit.tactics.rules import Laws, Rule
-from proofkit.terms import Term, Type, Var, fresh
-from proofkit.terms.build import TRUE, member
+from proofkit.tactics.polynomial import content, expand, rank, scale
+from proofkit.tactics.rules import Laws, Rule, StuckError
+from proofkit.terms import REAL, App, Term, Type, Var, fresh
+from proofkit.terms.build import TRUE, member, sub
+
+_CLOSER = 6  # how many glances a closer look costs
 
 
 @dataclass
@@ -20,16 +23,17 @@ class Session:
     """What all the contexts of one proof share. Each step gets a new budget."""
 
     laws: Laws
-    refutes: Callable[[Sequence[Term], Term], bool] = lambda *_: False
+    refutes: Callable[[Sequence[Term], Term, float], bool] = lambda *_: False
     budget: Budget = field(default_factory=Budget)
     conventions: bool = True  # whether a supremum may be taken to exist
     depth: int = 0  # of the subgoal in hand
+    doubts: list[Callable[[], None]] = field(default_factory=list)  # see `doubt`
     rules: dict[Fact, Rule] = field(default_factory=dict)
-    unproved: list[Term] = field(default_factory=list)  # subgoals that the search for this step gave up on
+    reduced: dict[Term, Context] = field(default_factory=dict)  # the step, and the subgoals that it came down to
     unmet: dict[str, Term] = field(default_factory=dict)  # for a rule that matched: a hypothesis that was not proved
 
     def begin(self, budget: Budget) -> None:
-        self.budget, self.unproved, self.unmet = budget, [], {}
+        self.budget, self.reduced, self.unmet = budget, {}, {}
 
 
 class Context:
@@ -48,7 +52,7 @@ class Context:
         self.rewrites: tuple[Rule, ...] = parent.rewrites if parent else ()
         self.oriented: Context | None = None  # see `equations`
         self._derived = False
-        self._plausible: dict[Term, bool] = {}
+        self._looks: dict[object, float] = {}  # the closest that a goal has had, or infinity if it proved false
         self._known = {fact.prop: fact for fact in own}
         self._children: dict[tuple[Type | None, Term | None], Context] = {}
 
@@ -103,13 +107,34 @@ class Context:
             context = context.parent
         return context
 
+    def assumptions(self) -> list[Term]:
+        return list(dict.fromkeys(hyp for fact in self.facts for hyp in sorted(fact.hyps, key=rank)))
+
     def plausible(self, goal: Term) -> bool:
         """False if a glance finds a counterexample, which spares a search that could not succeed."""
-        if goal not in self._plausible:
-            self.spend(3)
-            assumed = dict.fromkeys(hyp for fact in self.facts for hyp in sorted(fact.hyps, key=rank))
-            self._plausible[goal] = not self.session.refutes(list(assumed), goal)
-        return self._plausible[goal]
+        return self._survives(goal, 1)
+
+    def likely(self, goal: Term) -> bool:
+        """The same, after a closer look."""
+        return self._survives(goal, _CLOSER)
+
+    def plausible_so_far(self, goal: Term) -> bool:
+        return self._looks.get(_gist(goal)) != math.inf
+
+    def _survives(self, goal: Term, share: int) -> bool:
+        gist = _gist(goal)
+        if self._looks.get(gist, 0) < share:
+            self.spend(2 * share)
+            refuted = self.session.refutes(self.assumptions(), goal, share)
+            self._looks[gist] = math.inf if refuted else share
+            self.spend(0 if refuted else 3 * share)
+        return self._looks[gist] != math.inf
+
+    def reducing(self, goal: Term, subgoal: Term) -> Term:
+        """Returns the subgoal, having noted for `leftover` that the goal comes down to it here."""
+        if goal in self.session.reduced:
+            self.session.reduced.setdefault(subgoal, self)
+        return subgoal
 
     def rule(self, fact: Fact) -> Rule:
         rules = self.session.rules
@@ -121,3 +146,14 @@ class Context:
     def remember(self, fact: Fact) -> Fact:
         """Keep a consequence of what is known here, for `lookup` to find."""
         return self._known.setdefault(fact.prop, fact)
+
+
+def _gist(goal: Term) -> object:
+    """What relations share if one is the other rearranged."""
+    if not isinstance(goal, App) or goal.op not in ("le", "lt", "eq") or goal.args[0].type != REAL:
+        return goal
+    try:
+        difference = expand(sub(*goal.args))
+    except StuckError:
+        return goal
+    return goal.op, frozenset(scale(difference, 1 / abs(content(difference)[0])).items() if difference else ())

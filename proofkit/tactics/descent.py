@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Protocol
 
 from proofkit import kernel
@@ -29,10 +30,11 @@ from proofkit.tactics.polynomial import (
     without,
 )
 from proofkit.tactics.rules import StuckError
-from proofkit.tactics.side import backward, congruence, establish, ring, side
+from proofkit.tactics.side import backward, congruence, continuing, establish, ring, side
 from proofkit.tactics.tangents import tilts, weights, with_multipliers
-from proofkit.terms import REAL, App, Bind, Term, Var, app, bind, open_body, parts
-from proofkit.terms.build import ONE, ZERO, add, div, le, lt, mul, ne, sub
+from proofkit.terms import REAL, App, Bind, Bound, Term, Var, app, bind, open_body, parts, subterms
+from proofkit.terms.build import ONE, ZERO, add, div, eq, le, lt, member, mul, ne, sub
+from proofkit.terms.types import set_of
 
 _SIGNS = {"le": r"\le", "lt": "<", "eq": "="}
 
@@ -46,7 +48,7 @@ class Solver(Protocol):
 
 def descend(context: Context, goal: Term, solve: Solver) -> Fact | None:
     """Try the goal as it is written and in normal form, first whichever is the plainer."""
-    normal = balanced(context, goal)
+    normal = context.reducing(goal, balanced(context, goal))
     with suppress(StuckError, KernelError):
         if fact := _less_a_hypothesis(context, goal, solve):
             return fact
@@ -107,7 +109,7 @@ def through(context: Context, goal: Term, changed: Term, solve: Solver, equal: b
     link = "eq" if equal else "le"
     left = side(context, app(link, a, c))
     right = left and side(context, app(link, d, b))
-    middle = right and solve(context, changed)
+    middle = right and solve(context, context.reducing(goal, changed))
     if not (left and middle and right):
         return None
     outer, inner = _SIGNS[link], _SIGNS[head(goal)]
@@ -121,11 +123,16 @@ def _descend(context: Context, goal: Term, solve: Solver) -> Fact | None:
     tried = (head(goal), term_of(expand(sub(large, small))), solve)
     ways = [_by_structure, *(() if tried in context.failures else (_by_common_factor, _by_binders))]
     context.failures.add(tried)
-    for way in ways:
-        with suppress(StuckError, KernelError):
-            if fact := way(context, goal, solve):
-                context.failures.discard(tried)
-                return fact
+    failed = False
+    try:
+        for way in ways:
+            with suppress(StuckError, KernelError):
+                if fact := way(context, goal, solve):
+                    return fact
+        failed = True
+    finally:
+        if not failed:
+            context.failures.discard(tried)
     return None
 
 
@@ -145,11 +152,22 @@ def _by_binders(context: Context, goal: Term, solve: Solver) -> Fact | None:
             with suppress(StuckError):
                 if fact := way(context, goal, binder, solve):
                     return fact
+    for binder in _inner_sums(listed):
+        with suppress(StuckError):
+            if ("sum", binder.domain) not in binders and (fact := _inside_linear(context, goal, binder, solve)):
+                return fact
     for binder in binders.values() if head(goal) == "le" else ():
         with suppress(StuckError):
             if binder.kind in LINEAR and (fact := _with_hypotheses(context, goal, binder, solve)):
                 return fact
     return None
+
+
+def _inner_sums(binders: list[Bind]) -> list[Bind]:
+    """One for each domain over which a double sum could be taken first."""
+    bodies = (each.body for each in binders if each.kind == "sum")
+    sums = (body for body in bodies if isinstance(body, Bind) and body.kind == "sum")
+    return list({each.domain: each for each in sums if each.domain and not each.domain.loose}.values())
 
 
 def _with_hypotheses(context: Context, goal: Term, binder: Bind, solve: Solver) -> Fact | None:
@@ -169,7 +187,7 @@ def _by_structure(context: Context, goal: Term, solve: Solver) -> Fact | None:
     small, large = operands(goal)
     if head(goal) != "eq":  # the terms of a normal form stand in no meaningful order, so are not paired off
         unordered = head(large) == "add" and (small == ZERO or normal_form(context, large) == large)
-        return backward(context, goal, side if unordered else solve)
+        return backward(context, goal, side if unordered else continuing(goal, solve))
     pairs = zip(operands(small), operands(large), strict=False)
     if is_arithmetic(small) and sum(a != b and not same(context, a, b) for a, b in pairs) > 1:
         return None
@@ -181,7 +199,7 @@ def _by_common_factor(context: Context, goal: Term, solve: Solver) -> Fact | Non
     small, large = (expand(each) for each in operands(goal))
     if len(small) != 1 or len(large) != 1 or head(goal) == "lt":
         return None
-    number, common = content({**small, **large})
+    number, common = next(iter(small.values())), content({**small, **large})[1]
     common = tuple(pair for pair in common if all(pair in monomial for monomial in (*small, *large)))
     if not common and abs(number) == 1:
         return None
@@ -189,7 +207,7 @@ def _by_common_factor(context: Context, goal: Term, solve: Solver) -> Fact | Non
     a, b = (term_of(times(each, {without((), *common): 1 / abs(number)})) for each in (small, large))
     rule = schema("a = b", "ca = cb") if head(goal) == "eq" else schema(r"0 \le c; a \le b", r"ca \le cb")
     fact = detach(rule.at(a=a, b=b, c=c), len(rule.premises) - 1, lambda premise: side(context, premise))
-    return restate(context, detach(fact, 1, lambda premise: solve(context, premise)), goal)
+    return restate(context, detach(fact, 1, partial(continuing(goal, solve), context)), goal)
 
 
 def _binders(goal: Term, *kinds: str) -> list[Bind]:
@@ -207,7 +225,10 @@ def _inside_linear(context: Context, goal: Term, binder: Bind, solve: Solver, fi
     for bodies, rests, tilted in _bodies(context, goal, binder, domain, variable):
         with suppress(StuckError):
             rest = rests and need((solve.at_leaf if final else solve)(context, app(head(goal), *rests)))
-            pointwise = need((solve.at_leaf if final or tilted else solve)(inside, app(head(goal), *bodies)))
+            each = app(head(goal), *bodies)
+            pointwise = need(
+                solve.at_leaf(inside, each) if final or tilted else solve(inside, inside.reducing(goal, each))
+            )
             if head(goal) == "eq":
                 fact = kernel.congruent_under(kind, variable, kernel.reflexive(domain), pointwise)
             else:
@@ -260,6 +281,9 @@ def _bodies(
     elif opened and spreads:
         shares = [[rest if count == ONE else _share(rest, count)] * (rest != ZERO) for rest in rests]
         yield [sum_of([*pieces, *share]) for (pieces, _), share in zip(lifted, shares, strict=True)], None, False
+    for index in _exceptions(context, domain) if opened and not balanced_outside else ():
+        here = app("ite", eq(variable, index), ONE, ZERO)
+        yield [add(body, mul(here, rest)) for body, rest in zip(bodies, rests, strict=True)], None, False
     if head(goal) == "le":
         pieces, outside = lift(sub(*operands(goal)[::-1]), binder.kind, domain, variable, alone=True)
         body, rest = sum_of(pieces), term_of(outside)
@@ -268,6 +292,14 @@ def _bodies(
                 yield [ZERO, sum_of([body, mul(weight, rest), tilt])], None, True
     if opened and not balanced_outside and binder.kind == "sum":
         yield bodies, rests, False
+
+
+def _exceptions(context: Context, domain: Term) -> list[Term]:
+    """The indices that a hypothesis singles out, as in i ≠ k → a_i = b_i."""
+    quantified = (term for fact in context.facts if head(fact.prop) == "forall" for term in subterms(fact.prop))
+    pairs = (operands(term) for term in quantified if head(term) == "eq")
+    indices = (k for i, k in pairs if isinstance(i, Bound) and isinstance(k, Var) and domain.type == set_of(k.type))
+    return [k for k in dict.fromkeys(indices) if side(context, member(k, domain))]
 
 
 def _share(rest: Term, count: Term) -> Term:
@@ -296,7 +328,7 @@ def _below_supremum(context: Context, goal: Term, supremum: Bind, k: Term, solve
     domain = supremum.domain or ZERO
     limit = b if a == supremum and k == ONE else _share(add(sub(b, a), mul(k, supremum)), k)
     law, name = ("sup_bound", "S") if domain.type.name == "set" else ("sup_least", "p")
-    least = establish(context, law, solve, f=function_of(supremum), M=limit, **{name: domain})
+    least = establish(context, law, continuing(goal, solve), f=function_of(supremum), M=limit, **{name: domain})
     equation = ring(context, sub(b, a), mul(k, sub(limit, supremum)))
     rule = schema(r"0 < k; s \le m; b - a = k \cdot (m - s)", r"a \le b")
     return chain(rule.at(a=a, b=b, k=k, s=supremum, m=limit), need(side(context, lt(ZERO, k))), least, equation)

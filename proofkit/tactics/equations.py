@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from proofkit import kernel
 from proofkit.axioms import sampled_indices
@@ -11,21 +12,22 @@ from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.tactics.binders import LINEAR
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import chain, need, operands, right
-from proofkit.tactics.leaves import outer_binders
+from proofkit.tactics.derived import chain, detach, need, operands, right
+from proofkit.tactics.leaves import members, outer_binders
 from proofkit.tactics.matching import head, replace
 from proofkit.tactics.normal import normalize
 from proofkit.tactics.polynomial import expand, rank, scale, term_of, total
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.side import ring, side
-from proofkit.terms import REAL, Var, bind, fresh, subterms
-from proofkit.terms.build import ONE, call, eq, mul, sub
+from proofkit.terms import REAL, App, Bind, Var, bind, fresh, subterms
+from proofkit.terms.build import ONE, ZERO, call, eq, le, mul, sub
 
 
 def with_equations(context: Context) -> Context:
     """The context in which each equation about a sum or an expectation rewrites the largest one that it mentions."""
     if context.oriented is None:
         oriented = context.add(*(marginal for fact in context.facts for marginal in _marginals(context, fact)))
+        oriented = oriented.add(*(sign for fact in context.facts for sign in _sign_of_bound(context, fact)))
         for fact in context.facts:
             with suppress(StuckError, KernelError):
                 oriented = oriented.rewriting(_orient(oriented, fact))
@@ -61,6 +63,19 @@ def _marginals(context: Context, fact: Fact) -> Iterator[Fact]:
         for variable in reversed([v for v in rule.variables if v in marginal.prop.free]):
             marginal = kernel.generalize(variable, marginal)
         yield marginal
+
+
+def _sign_of_bound(context: Context, fact: Fact) -> Iterator[Fact]:
+    """What bounds a size, for every member of a set, is not negative."""
+    match fact.prop:
+        case Bind("forall", domain, App("le", (App("abs" | "sqrt"), bound))) if domain and not bound.loose:
+            first = operands(domain)[0] if head(domain) == "range" else None
+            values = [first] if first else [value for value, _ in members(context, fact.prop, arbitrary=True)]
+            for value in values[:1] if not side(context, le(ZERO, bound)) else ():
+                with suppress(StuckError):
+                    instance = detach(kernel.instantiate(fact, value), 1, partial(side, context))
+                    size = need(side(context, le(ZERO, operands(instance.prop)[0])))
+                    yield need(kernel.decide(le(ZERO, bound), [instance, size]))
 
 
 def _orient(context: Context, fact: Fact) -> Rule:

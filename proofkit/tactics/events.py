@@ -7,13 +7,14 @@ from proofkit.kernel import Fact
 from proofkit.tactics.binders import lift
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import need, operands
+from proofkit.tactics.leaves import outer_binders
 from proofkit.tactics.matching import head
 from proofkit.tactics.normal import normal_form, same
 from proofkit.tactics.polynomial import expand, group, scale, sum_of, term_of, total
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import establish
-from proofkit.terms import App, Bind, Num, Term, Var, app, bind, open_body
-from proofkit.terms.build import ONE, ZERO, div, le, sub
+from proofkit.terms import App, Bind, Num, Term, Var, app, bind, open_body, opened
+from proofkit.terms.build import ONE, ZERO, div, le, negate, sub
 
 
 def as_tail(context: Context, probability: Term) -> Fact:
@@ -41,6 +42,18 @@ def as_tail(context: Context, probability: Term) -> Fact:
     context.remember(kernel.generalize(outcome, pointwise, probability.domain))
     f, g = (bind("lambda", outcome, None, each) for each in (body, tail))
     return establish(context, "expect_monotone", D=probability.domain, f=f, g=g)
+
+
+def complemented(goal: Term) -> Term:
+    """A lower bound on the probability of a comparison, as an upper bound on that of its failing."""
+    small, large = operands(goal)
+    if head(goal) == "le" and isinstance(large, Bind) and large.kind == "expect" and not outer_binders(small):
+        outcome, body = opened(large)
+        match body:
+            case App("ite", (App("le" | "lt") as event, Num(1), Num(0))):
+                failing = bind("expect", outcome, large.domain, app("ite", negate(event), ONE, ZERO), large.form)
+                return le(failing, term_of(expand(sub(ONE, small))))
+    return goal
 
 
 def _gathered(context: Context, term: Term, outcome: Var) -> Term:

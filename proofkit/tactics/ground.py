@@ -182,7 +182,7 @@ def _shape(term: App) -> _Shape:
     return term.op, tuple(arg.type for arg in term.args)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _triggers(universal: Bind) -> list[_Trigger]:
     found: list[_Trigger] = []
     type_, domain = universal.variable.type, universal.domain

@@ -132,6 +132,7 @@ def _attempt(context: Context, goal: Term, n: Var, start: Term, solve: Solver, g
     stated = [fact.prop for fact in context.facts]
     staying = [prop for prop in stated if prop.free.isdisjoint([n, *general])]
     carried = [prop for prop in stated if prop not in (*staying, *counts) and not _follows(context, counts, prop)]
+    carried = [prop for prop in carried if not _bounds_a_bystander(prop, goal, stated)]
     outside = Context(context.session, map(kernel.assume, staying))
 
     def case(value: Term, given: Sequence[Term]) -> Fact:
@@ -147,6 +148,13 @@ def _attempt(context: Context, goal: Term, n: Var, start: Term, solve: Solver, g
     for prop in (app("integer", start), *counts, *carried, *staying):
         fact = cut(fact, need(side(context, prop))) if prop in fact.hyps else fact
     return fact
+
+
+def _bounds_a_bystander(prop: Term, goal: Term, stated: Sequence[Term]) -> bool:
+    """Whether a hypothesis only says that some symbol, which nothing ties to the goal, is large enough."""
+    symbol = operands(prop)[1] if head(prop) in ("le", "lt") else goal
+    others = (other for other in stated if other != prop and symbol in other.free)
+    return isinstance(symbol, Var) and symbol not in goal.free and all(len(other.free) == 1 for other in others)
 
 
 def _follows(context: Context, counts: Sequence[Term], prop: Term) -> bool:

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
 
 from proofkit import kernel
-from proofkit.errors import TermError
+from proofkit.errors import KernelError, TermError
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import operands
 from proofkit.tactics.limits import limits
 from proofkit.tactics.matching import Match, head
+from proofkit.tactics.polynomial import cancel, expand, term_of
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import Solver
 from proofkit.terms import REAL, Bind, Term, Var, open_body, subterms
-from proofkit.terms.build import ONE, free_variables, spine
+from proofkit.terms.build import ONE, free_variables, neg, spine
 
 
 def completions(context: Context, match: Match, side: int, goal: Term) -> Iterator[Match]:
@@ -33,11 +36,21 @@ def completions(context: Context, match: Match, side: int, goal: Term) -> Iterat
         yield loose
     left = [variable for variable in match.rule.variables if variable not in match.values]
     if len(left) == 1 and left[0].type == REAL:  # a factor 1 that is not written, or a parameter such as Chernoff's s
-        for value in [ONE] if left[0] in matched.free else free_variables(alike or [goal]):
+        for value in [ONE] if left[0] in matched.free else _parameters(alike or [goal], match, goal):
             if value.type == REAL and value != loose.values.get(left[0]):
                 trial = match.copy()
                 trial.values[left[0]] = value
                 yield trial
+
+
+def _parameters(terms: list[Term], match: Match, goal: Term) -> Iterator[Term]:
+    """The symbols at hand, and the rate at which an exponential bound falls, which is the best multiplier."""
+    yield from free_variables(terms)
+    exponents = (operands(t)[0] for t in subterms(goal) if head(t) == "exp" and not t.loose)
+    for exponent, level in product(exponents, match.values.values()):
+        if isinstance(level, Var) and level in exponent.free:
+            with suppress(KernelError, StuckError):
+                yield term_of(cancel(expand(neg(kernel.derivative(exponent, level).slope))))
 
 
 def _guess_bound(context: Context, match: Match, premise: Term, varying: frozenset[Var]) -> None:

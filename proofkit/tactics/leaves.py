@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from proofkit import kernel
 from proofkit.kernel import Fact
+from proofkit.tactics.asking import decide
 from proofkit.tactics.binders import LINEAR
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import detach, equalities, function_of, operands, rewrite, right, split, witnessed
+from proofkit.tactics.extrema import peaks
 from proofkit.tactics.ground import Grounding
 from proofkit.tactics.limits import limits
 from proofkit.tactics.matching import head
+from proofkit.tactics.nests import is_nest, reordered
 from proofkit.tactics.normal import normal_form, normalize
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.scalar import prove_scalar
@@ -34,27 +38,29 @@ def by_logic(context: Context, goal: Term, hints: Sequence[Rule] = (), thorough:
     for _ in range(_ROUNDS if quantified and thorough else 1 + thorough):
         grew = grounding.grow()
         context.spend(1 + len(grounding.facts) / 10)
-        if fact := kernel.decide(goal, grounding.facts):
+        if fact := decide(goal, grounding.facts):
             return fact
         if not grew:
             break
     if not is_nonlinear(goal) or not thorough:
         return None
     context.spend(3 + len(grounding.facts) / 10)
-    return kernel.decide(goal, grounding.facts, "mixed", work=30_000)
+    return decide(goal, grounding.facts, "mixed", work=30_000)
 
 
 def by_scalar(context: Context, goal: Term, effort: int, hints: Sequence[Rule] = ()) -> Fact | None:
     """Algebra and analysis, with each binder term as an unknown number."""
-    context = context.derive(*_cauchy_schwarz(context, goal))
     laws, budget = context.laws, context.session.budget
-    facts = _scalar_facts(context, goal, hints)
+    facts = scalar_facts(context, goal, hints)
+    if products := list(_cauchy_schwarz(context, [goal, *(fact.prop for fact in facts)])):
+        context = context.derive(*products)
+        facts = scalar_facts(context, goal, hints)
     if fact := prove_scalar(goal, facts, laws, budget, effort):
         return fact
     # Try again with the unknowns in normal form, which shows how they are related.
     normal = _respelling(context, goal)
     if right(normal) != goal:
-        facts = [*facts, *_scalar_facts(context, right(normal), hints)]
+        facts = [*facts, *scalar_facts(context, right(normal), hints)]
     respelt = [kernel.apply(_respelling(context, fact.prop), fact) for fact in facts]
     if right(normal) == goal and all(new.prop == old.prop for new, old in zip(respelt, facts, strict=True)):
         return None
@@ -63,7 +69,8 @@ def by_scalar(context: Context, goal: Term, effort: int, hints: Sequence[Rule] =
     return fact and kernel.apply(kernel.symmetric(normal), fact)
 
 
-def _scalar_facts(context: Context, goal: Term, hints: Sequence[Rule]) -> list[Fact]:
+def scalar_facts(context: Context, goal: Term, hints: Sequence[Rule] = ()) -> list[Fact]:
+    """The hypotheses, and their instances at the goal's atoms, that have no quantifier."""
     grounding = Grounding(context, goal, lambda atom: _bounds(context, atom), hints)
     for _ in range(3):
         if not grounding.grow():
@@ -139,6 +146,8 @@ def _normal_sides(context: Context, goal: Term) -> list[Fact]:
 def _about(context: Context, atom: Term, thorough: bool) -> Iterator[Fact]:
     if atom.type == REAL and right(equation := normalize(context, atom)) != atom:
         yield equation
+    if thorough and is_nest(atom):
+        yield reordered(context, atom)
     yield from _bounds(context, atom, thorough)
 
 
@@ -158,10 +167,8 @@ def _bounds(context: Context, atom: Term, thorough: bool = True) -> list[Fact]:
 def _find_bounds(context: Context, atom: Bind, thorough: bool) -> Iterator[Fact]:
     if atom.domain is None:
         return
-    wanted = [*[le(ONE, atom)] * (atom.body == ONE), lt(ZERO, atom), le(ZERO, atom)] if atom.kind != "sup" else []
-    signs = (side(context, prop) for prop in wanted)
-    if sign := next(filter(None, signs), None):
-        yield sign
+    if sign := side(context, le(ZERO, atom)) if atom.kind != "sup" else None:
+        yield (side(context, le(ONE, atom)) if atom.body == ONE else None) or side(context, lt(ZERO, atom)) or sign
     if not thorough:
         return
     if atom.kind == "expect":
@@ -185,14 +192,17 @@ def _sure_bounds(context: Context, expectation: Bind, law: Term) -> Iterator[Fac
                 yield establish(context, name, D=law, f=function_of(expectation), c=value)
 
 
-def _cauchy_schwarz(context: Context, goal: Term) -> Iterator[Fact]:
+def _cauchy_schwarz(context: Context, props: list[Term]) -> Iterator[Fact]:
     """For each two of: the constant 1, what is squared in a sum or expectation, and a size that is averaged."""
-    props = [goal, *(fact.prop for fact in context.facts if not _has_quantifier(fact.prop))]
     squares: dict[tuple[str, Term], dict[Term, None]] = {}
-    for binder in (binder for prop in props for binder in outer_binders(prop) if binder.kind in LINEAR):
+    binders = dict.fromkeys(binder for prop in props for binder in outer_binders(prop) if binder.kind in LINEAR)
+    alike = Counter((binder.kind, binder.domain) for binder in binders if binder.body != ONE)
+    for binder in (binder for binder in binders if alike[binder.kind, binder.domain] > 1):
         variable, body = opened(binder)
         square = head(body) == "pow" and operands(body)[1] == Num(2)
-        if (square or head(body) in ("abs", "sqrt")) and binder.domain is not None:
+        if (
+            square or head(body) in ("abs", "sqrt") or (head(body) == "ite" and is_nonlinear(props[0]))
+        ) and binder.domain is not None:
             functions = squares.setdefault((binder.kind, binder.domain), {bind("lambda", variable, None, ONE): None})
             functions[bind("lambda", variable, None, operands(body)[0] if square else body)] = None
     for (kind, domain), functions in squares.items():
@@ -206,7 +216,11 @@ def members(context: Context, binder: Bind, arbitrary: bool = False) -> Iterator
     """The members of the binder's domain that are at hand, or failing those perhaps an arbitrary one."""
     stated = (operands(fact.prop)[0] for fact in reversed(context.facts) if head(fact.prop) in ("in", "possible"))
     entered = (outer.variable for outer in context.lineage() if outer.variable is not None)
-    values = [value for value in dict.fromkeys([*entered, *stated]) if value.type == binder.variable.type]
+    guessed = []
+    if binder.domain is not None and not _over_set(binder):
+        x, body = opened(binder)
+        guessed = peaks(context, x, member(x, binder.domain), body)
+    values = [value for value in dict.fromkeys([*entered, *stated, *guessed]) if value.type == binder.variable.type]
     found = [(value, fact) for value in values if (fact := side(context, member(value, binder.domain)))]
     yield from found
     inhabited = bind("exists", binder.variable, binder.domain, TRUE) if _over_set(binder) else None

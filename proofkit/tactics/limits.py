@@ -12,7 +12,7 @@ from proofkit.tactics.matching import head
 from proofkit.tactics.polynomial import Monomial, expand, group, monomial_term, scale, sum_of, term_of
 from proofkit.tactics.side import side
 from proofkit.terms import Bind, Term, Var, app, bind, open_body, subterms
-from proofkit.terms.build import ONE, ZERO, le, mul
+from proofkit.terms.build import ONE, ZERO, add, le, mul
 from proofkit.terms.constants import constant
 
 Limits = tuple[Term | None, Term | None]
@@ -30,11 +30,20 @@ def limits(context: Context, term: Term, varying: Set[Var]) -> Limits:
     for monomial, coefficient in group(expand(term), lambda atom: not atom.free.isdisjoint(varying)).items():
         ends, factor = _of_monomial(context, monomial, varying), term_of(coefficient)
         if monomial and not side(context, le(ZERO, factor)):
-            ends = ends[::-1] if side(context, le(ZERO, term_of(scale(coefficient, -1)))) else (None, None)
+            if side(context, le(ZERO, term_of(scale(coefficient, -1)))):
+                ends = ends[::-1]
+            else:
+                ends, factor = _symmetric(ends), app("abs", factor)
         for found, end in zip((lows, highs), ends, strict=True):
             found.append(end and mul(factor, end))
     low, high = (None if None in ends else term_of(expand(sum_of(filter(None, ends)))) for ends in (lows, highs))
     return stated[0] or low, stated[1] or high
+
+
+def _symmetric(ends: Limits) -> Limits:
+    """Limits for both the term and its negative."""
+    low, high = ends
+    return ends if low and high and not expand(add(low, high)) else (None, None)
 
 
 def _of_monomial(context: Context, monomial: Monomial, varying: Set[Var]) -> Limits:

@@ -14,7 +14,7 @@ from proofkit.tactics.derived import chain, operands, schema
 from proofkit.tactics.events import as_tail
 from proofkit.tactics.instances import completions, proved_instance
 from proofkit.tactics.leaves import at_least_term, members, outer_binders
-from proofkit.tactics.matching import Match, head
+from proofkit.tactics.matching import Match, head, may_match
 from proofkit.tactics.normal import normal_form
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.side import Solver, side
@@ -35,6 +35,7 @@ _LANDMARKS = {
     "vector",
     "power",
     "ite",
+    "exists",
     "exp",
     "log",
     "abs",
@@ -92,9 +93,10 @@ class Mover:
             views += (
                 [operands(context.remember(as_tail(context, term)).prop)[1]] if direction > 0 and self.rules else []
             )
-        for rule, start in _sides(self.rules, direction):
-            pattern = operands(rule.conclusion)[start]
-            for view in dict.fromkeys(views) if head(pattern) == head(term) else ():
+        sides = [each for each in _sides(self.rules, direction) if head(_pattern(*each)) == head(term)]
+        for rule, start in sorted(sides, key=lambda each: _fit(*each, views)) if self.unasked else sides:
+            pattern = _pattern(rule, start)
+            for view in dict.fromkeys(views):
                 context.spend(0.2)
                 match = Match(rule, lenient=bool(_landmarks(pattern)) or not self.unasked)
                 if (
@@ -135,6 +137,16 @@ def _sides(rules: Sequence[Rule], direction: int) -> Iterator[tuple[Rule, int]]:
             yield from ((rule, start) for start in (0, 1) if relation == "eq" or direction == (1, -1)[start])
 
 
+def _pattern(rule: Rule, start: int) -> Term:
+    return operands(rule.conclusion)[start]
+
+
+def _fit(rule: Rule, start: int, views: Sequence[Term]) -> tuple[bool, bool, int]:
+    """Hypotheses come first. Then the rule that has most of the term's shape, as it makes most use of it."""
+    pattern = _pattern(rule, start)
+    return bool(rule.name), not any(may_match(rule, pattern, view) for view in views), -len(_landmarks(pattern))
+
+
 def _shares_atom(context: Context, first: Term, second: Term) -> bool:
     return not set(outer_binders(normal_form(context, first))).isdisjoint(outer_binders(normal_form(context, second)))
 
@@ -149,11 +161,13 @@ def _resembles(rule: Rule, pattern: Term, term: Term) -> bool:
     inner = pattern
     while isinstance(inner, Bind) and inner.kind == "expect":
         inner = inner.body
+    if head(inner) == "apply" and head(operands(inner)[1]) == "apply" and inner is not pattern:  # as in E φ(f(x))
+        return isinstance(term, Bind) and head(term.body) == "apply"
     if (spine(inner)[0] in rule.variables and not _landmarks(inner)) or not isinstance(inner, App | Bind):
         return False
     return _landmarks(pattern) <= _landmarks(term)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _landmarks(term: Term) -> frozenset[str]:
     return frozenset(map(head, subterms(term))) & _LANDMARKS

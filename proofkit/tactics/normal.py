@@ -28,7 +28,7 @@ from proofkit.tactics.polynomial import (
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import establish, ring, side
 from proofkit.terms import App, Bind, Term, app, open_body, subterms
-from proofkit.terms.build import ZERO, le, mul, ne
+from proofkit.terms.build import ONE, ZERO, le, mul, ne
 from proofkit.terms.constants import constant, degree
 
 _MOST_SHIFTS = 8
@@ -159,6 +159,8 @@ def _merge(context: Context, monomial: Monomial) -> tuple[Monomial, Fact] | None
                     continue
                 equation = establish(context, "exp_add", x=argument[0], y=operands(other)[0])
                 return without(monomial, (atom, 1), (other, 1)), kernel.symmetric(equation)
+            if head(atom) == "ite" and power > 1 and operands(atom)[1:] == (ONE, ZERO):
+                return without(monomial, (atom, 2)), schema("", r"\mathbb{1}[p]^2 = \mathbb{1}[p]").at(p=argument[0])
             if head(atom) in _SQUARES and abs(power) > 1:
                 rule = schema(*_SQUARES[head(atom)])
                 equation = detach(rule.at(a=argument[0]), len(rule.premises), lambda premise: side(context, premise))

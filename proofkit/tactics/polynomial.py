@@ -19,7 +19,7 @@ _MAX_TERMS = 2000
 _UNIT: Polynomial = {(): Fraction(1)}
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=2048)
 def rank(term: Term) -> tuple[object, ...]:
     """A total order on terms that does not depend on what bound variables are called."""
     match term:
@@ -41,7 +41,7 @@ def is_arithmetic(term: Term) -> bool:
     return isinstance(term, Num)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=2048)
 def expand(term: Term) -> Polynomial:
     """The term multiplied out. The result is shared: do not change it."""
     if (value := constant(term)) is not None:

@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from proofkit import kernel
 from proofkit.errors import KernelError
 from proofkit.kernel import Fact
-from proofkit.tactics.budget import ExhaustedError
+from proofkit.tactics.budget import WORK, ExhaustedError
 from proofkit.tactics.context import Context
 from proofkit.tactics.derivatives import by_differentiating
 from proofkit.tactics.derived import chain, need, operands, rewrite, right, schema
 from proofkit.tactics.descent import balanced, descend, restate, through
+from proofkit.tactics.doubt import doubting
 from proofkit.tactics.equations import with_equations
+from proofkit.tactics.events import complemented
+from proofkit.tactics.extrema import by_peak
 from proofkit.tactics.induction import by_induction, has_recurrence
 from proofkit.tactics.instances import completions, proved_instance
 from proofkit.tactics.leaves import at_least_term, by_logic, by_scalar, outer_binders
 from proofkit.tactics.matching import Match, head
 from proofkit.tactics.moves import Mover
+from proofkit.tactics.nests import has_twins, reordered
 from proofkit.tactics.normal import normalize
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.scalar import prove_scalar
@@ -30,6 +35,8 @@ from proofkit.terms.build import ZERO, eq, le, lt, neg, sub
 from proofkit.terms.constants import constant
 
 _DEEPEST = 24
+_LINK = 150  # the work on showing that a part may stand for the side of a rule that it resembles
+_AFTER_MOVE = 350  # the work on what one rewrite leaves, so that the next gets its turn
 _NOT_SCALAR = ("forall", "sum", "prod", "sup", "expect", "binom", "factorial")
 
 
@@ -53,11 +60,11 @@ class Effort:
         session.depth += 1
         try:
             fact = _attempt(context, goal, self)
-        except ExhaustedError:
-            context.failures.discard((goal, self))
-            raise
         except (StuckError, KernelError):
             return None
+        except BaseException:
+            context.failures.discard((goal, self))
+            raise
         finally:
             session.depth -= 1
         return fact and context.remember(fact)
@@ -76,6 +83,7 @@ def quickly(context: Context, goal: Term) -> Fact | None:
 
 def search(context: Context, goal: Term, hints: Sequence[Rule] = ()) -> Fact | None:
     """A proof of the goal, or None once all has been tried or the budget is spent."""
+    context.session.reduced.setdefault(goal, context)
     with suppress(ExhaustedError):
         if fact := by_differentiating(context, goal, lambda inside, plain: search(inside, plain, hints)):
             return fact
@@ -97,7 +105,7 @@ def _by_scalar_alone(context: Context, goal: Term) -> Fact | None:
     if any(head(term) in _NOT_SCALAR or isinstance(term, Bind) for prop in props for term in subterms(prop)):
         return None
     context.failures.update((goal, (), effort) for effort in (0, 1))  # so that `_last_resort` does not ask again
-    with context.session.budget.share(2600), suppress(StuckError):
+    with context.session.budget.share(1500), suppress(StuckError):
         return prove_scalar(goal, context.facts, context.laws, context.session.budget, 1)
     return None
 
@@ -105,24 +113,36 @@ def _by_scalar_alone(context: Context, goal: Term) -> Fact | None:
 def _schedule(context: Context, goal: Term, hints: tuple[Rule, ...]) -> Iterator[tuple[int, Solver]]:
     """The ways to try, each with the most work that it may take."""
     if hints:
-        yield 2000, Effort(1, 0, hints)
+        yield 1200, Effort(1, 0, hints)
     if has_recurrence(context):
-        yield 2000, _by_induction
+        yield 1300, _by_induction
     if _restates_known_bounds(context, goal):
-        yield 500, _by_algebra
-    yield 2000, Effort(0, 0, hints)
-    yield 600, Effort(1, 0, hints, unasked=True, deep=False)
-    yield 2600, Effort(0, 1, hints)
-    yield 1500, Effort(1, 0, hints, unasked=True)
-    if any(head(term) == "ite" for term in subterms(goal)):  # a union bound and then a tail bound, most often
-        yield 2500, Effort(2, 0, hints, unasked=True)
-    yield 1000, Effort(2, 0, hints, unasked=True, deep=False)
-    yield 2600, _by_induction
-    yield 2000, _by_sign
+        yield 300, _by_algebra
+    tail = _bounds_a_probability(goal)
+    yield 150 if tail else 600, Effort(0, 0, hints)
+    if tail:  # a union bound and then a tail bound, most often
+        yield 1200, Effort(2, 0, hints, unasked=True)
+    yield 400, Effort(1, 0, hints, unasked=True, deep=False)
+    yield 600, Effort(1, 0, hints, unasked=True)
+    yield 400, Effort(0, 1, hints)
+    if any(head(term) == "ite" for term in subterms(goal)):
+        yield 1000, Effort(2, 0, hints, unasked=True)
+    yield 300, _by_sign
+    yield 400, Effort(1, 1, hints, unasked=True)
+    if not any(head(term) == "product" for term in subterms(goal)):  # the laws of samples have done that
+        yield 1600, _by_induction
     if hints:
         yield 1000, Effort(2, 0, hints)
-    yield 2000, Effort(1, 1, hints, unasked=True)
-    yield 2000, Effort(2, 1, hints, unasked=True)
+    yield 500, Effort(2, 1, hints, unasked=True)
+
+
+def _bounds_a_probability(goal: Term) -> bool:
+    """Whether it is a probability over a sample that is bounded, by something that is not random."""
+    if head(goal) != "le":
+        return False
+    small, large = operands(complemented(goal))
+    drawn = isinstance(small, Bind) and head(small.domain or small) == "product" and head(small.body) == "ite"
+    return drawn and not any(head(term) == "expect" for term in subterms(large))
 
 
 def _restates_known_bounds(context: Context, goal: Term) -> bool:
@@ -179,10 +199,12 @@ def _attempt(context: Context, goal: Term, effort: Effort) -> Fact | None:
     if is_compound(goal):
         return introduce(context, goal, effort)
     if head(goal) in ("le", "lt", "eq") and operands(goal)[0].type == REAL:
-        return _compare(context, goal, effort)
+        return doubting(context, goal, partial(_compare, context, goal, effort))
     if not effort.deep:
         return None
     fact = side(context, goal) or backward(context, goal, effort) or _by_logic(context, goal, effort)
+    if fact is None and isinstance(goal, Bind) and goal.kind == "exists":
+        return by_peak(context, goal, effort)
     return fact or _last_resort(context, goal, effort)
 
 
@@ -193,6 +215,10 @@ def _compare(context: Context, goal: Term, effort: Effort) -> Fact | None:
     difference = normalize(context, sub(large, small))
     if constant(kernel.sides(difference)[1]) is not None and (fact := kernel.decide(goal, [difference])):
         return fact
+    if has_twins(right(difference)):
+        ordered = reordered(context, sub(large, small))
+        if constant(right(ordered)) is not None and (fact := kernel.decide(goal, [ordered])):
+            return fact
     if not effort.deep:
         return _by_moves(context, goal, effort)
     structural = bool(outer_binders(goal))
@@ -222,7 +248,6 @@ def _last_resort(context: Context, goal: Term, effort: Effort) -> Fact | None:
     if fact := by_scalar(context, goal, effort.scalar, effort.hints):
         return fact
     context.failures.add(key)
-    context.session.unproved.append(goal)
     return None
 
 
@@ -260,14 +285,30 @@ def _by_moves(context: Context, goal: Term, effort: Effort) -> Fact | None:
     if effort.unasked:
         rules += [*_hypotheses(context), *_suprema(context, goal), *_step_laws(context)]
     rest = replace(effort, moves=effort.moves - 1, unasked=effort.unasked and effort.moves > 1)
-    for view in dict.fromkeys([goal, balanced(context, goal)]) if rules else ():
-        mover = Mover(view, rules, Effort(), effort.unasked, Effort(deep=effort.deep))
+    level: list[Callable[[], Fact | None]] = []
+    for view in dict.fromkeys([complemented(goal), goal, balanced(context, goal)]) if rules else ():
+        mover = Mover(context.reducing(goal, view), rules, Effort(), effort.unasked, partial(_link, effort.deep))
         for changed, equal in mover.changed_goals(context):
-            if fact := through(context, view, changed, rest, equal):
-                return fact if view == goal else restate(context, fact, goal)
+            if equal and effort.deep and effort.unasked:  # nothing can show that such a move leads nowhere
+                level.append(partial(_after_move, context, goal, view, changed, rest, equal))
+            elif fact := _after_move(context, goal, view, changed, rest, equal):
+                return fact
         facts = [fact for where, fact in mover.near_misses if where is context]
         if facts and effort.deep and (fact := by_scalar(context.derive(*facts), goal, effort.scalar)):
             return fact
+    return next(filter(None, (attempt() for attempt in level)), None)
+
+
+def _link(deep: bool, context: Context, goal: Term) -> Fact | None:
+    with context.session.budget.share(_LINK):
+        return Effort(deep=deep)(context, goal)
+    return None
+
+
+def _after_move(context: Context, goal: Term, view: Term, changed: Term, rest: Effort, equal: bool) -> Fact | None:
+    with context.session.budget.share(_AFTER_MOVE * (1 + rest.moves) if not rest.hints else WORK):
+        if fact := through(context, view, changed, rest, equal):
+            return fact if view == goal else restate(context, fact, goal)
     return None
 
 

@@ -12,6 +12,7 @@ from itertools import combinations, permutations
 from proofkit import kernel
 from proofkit.errors import KernelError
 from proofkit.kernel import Fact
+from proofkit.tactics.budget import Budget, ExhaustedError
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import cut, detach, function_of, need, operands, rewrite
 from proofkit.tactics.matching import head, replace
@@ -19,15 +20,30 @@ from proofkit.tactics.normal import normalize
 from proofkit.tactics.polynomial import rank
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.scalar import prove_scalar
-from proofkit.tactics.side import Solver, introduce, is_compound
+from proofkit.tactics.side import Solver, introduce, is_compound, side
 from proofkit.tactics.summands import NOTHING, Summand
-from proofkit.terms import App, Bind, Bound, Num, Term, Var, app, bind, fresh, open_body, opened, substitute, subterms
-from proofkit.terms.build import ONE, ZERO, add, conjuncts, free_variables, mul, sub
+from proofkit.terms import (
+    REAL,
+    App,
+    Bind,
+    Bound,
+    Num,
+    Term,
+    Var,
+    app,
+    bind,
+    fresh,
+    open_body,
+    opened,
+    substitute,
+    subterms,
+)
+from proofkit.terms.build import FALSE, ONE, ZERO, add, conjuncts, free_variables, mul, ne, negate, sub
 from proofkit.terms.constants import constant
 
 _HEADS = (0, 1, 3, 7, 15, 31)  # how many terms are taken as they are
 _FAR = Num(10**6)
-_WORK, _PREMISE_WORK = 4500, 700
+_WORK, _PREMISE_WORK = 2000, 500
 
 Series = tuple[Term, Term]  # the general term as a function, and the first index
 Use = tuple[str, dict[str, Term]]  # a law and the values of its symbols
@@ -37,6 +53,8 @@ def by_series(context: Context, goal: Term, solve: Solver) -> Fact | None:
     """A proof of a goal about infinite sums. `solve` gets the premises about their terms."""
     props = [goal, *(fact.prop for fact in context.facts if head(fact.prop) in ("le", "lt", "eq"))]
     found = [term for prop in props for term in subterms(prop) if head(term) == "series"]
+    if goal == FALSE:
+        return _divergence(context, solve)
     if not found and not any(map(_asks_for_bound, subterms(goal))):
         return None
     if is_compound(goal):
@@ -48,6 +66,35 @@ def by_series(context: Context, goal: Term, solve: Solver) -> Fact | None:
         sums = [(operands(term)[0], operands(term)[1]) for term in dict.fromkeys(found) if not term.loose]
         return prover.settle(goal, sums) if sums else None
     return None
+
+
+def _divergence(context: Context, solve: Solver) -> Fact | None:
+    """A contradiction, if a sum that is taken to converge has terms that never shrink."""
+    for f, a in filter(None, (_summed(fact.prop) for fact in context.facts)):
+        with suppress(StuckError, KernelError):
+            vanishes = _Prover(context, solve).law("terms_must_shrink", f=f, a=a)
+            return kernel.decide(FALSE, [vanishes, need(solve(context, negate(vanishes.prop)))])
+    return None
+
+
+def fixed_sums(context: Context, goal: Term) -> Iterator[Term]:
+    """Infinite sums with no variable that must converge for the goal to have a value."""
+    for total in _unguarded_sums(goal):
+        f, a = operands(total)
+        context.session.begin(Budget(_PREMISE_WORK))
+        with suppress(ExhaustedError):
+            match Summand(f).combination():
+                case (c, g, h) if h == NOTHING and side(context, ne(c, ZERO)):
+                    f = g
+        if not f.free | a.free:
+            yield app("series", f, a)
+
+
+def _unguarded_sums(term: Term) -> list[Term]:
+    if head(term) == "series":
+        return [term]
+    guards = head(term) in ("and", "or", "implies", "ite")
+    return [total for arg in operands(term)[: 1 if guards else None] for total in _unguarded_sums(arg)]
 
 
 def _asks_for_bound(term: Term) -> bool:
@@ -200,6 +247,7 @@ class _Prover:
                 yield "series_monotone", {"f": f, "g": g, "a": a}
         ranges = [operands(t) for t in subterms(goal) if head(t) == "range" and not t.loose]
         indices = [operands(t)[1] for t in subterms(goal) if head(t) == "apply" and not t.loose]
+        indices = [index for index in indices if index.type == REAL]
         for f, a in sums:
             for m in dict.fromkeys([a, *(add(high, ONE) for low, high in ranges if low == a)]):
                 yield "series_at_least_head", {"f": f, "a": a, "m": m}

@@ -11,6 +11,7 @@ from functools import cache, lru_cache, partial
 
 from proofkit import kernel
 from proofkit.kernel import Fact
+from proofkit.tactics.asking import decide, is_adrift
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import by_witness, conjoin, cut, detach, function_of, need, operands, schema
 from proofkit.tactics.ground import Grounding
@@ -51,6 +52,7 @@ _REDUCTIONS: dict[tuple[str, str], list[tuple[str, str]]] = {
     ("ge", "max"): [(r"a \le c; b \le c", r"\max(a, b) \le c")],
     ("ge", "min"): [(r"a \le c", r"\min(a, b) \le c"), (r"b \le c", r"\min(a, b) \le c")],
     ("ge", "sqrt"): [(r"0 \le c; 0 \le a; a \le c^2", r"\sqrt{a} \le c")],
+    ("ge", "neg"): [(r"0 \le a", r"-a \le 0")],
     ("ge", "abs"): [(r"a \le c; -a \le c", r"|a| \le c")],
     ("ne", "mul"): [(r"a \ne 0; b \ne 0", r"ab \ne 0")],
     ("ne", "div"): [(r"a \ne 0; b \ne 0", r"a/b \ne 0")],
@@ -79,9 +81,16 @@ def establish(context: Context, law: str, solve: Solver = side, /, **values: Ter
     return detach(rule.at(**values), len(rule.premises), lambda premise: solve(context, premise))
 
 
+def continuing(goal: Term, solve: Solver) -> Solver:
+    """The solver, for subgoals that the goal comes down to."""
+    return lambda context, subgoal: solve(context, context.reducing(goal, subgoal))
+
+
 def _side(context: Context, goal: Term) -> Fact | None:
     if not goal.free and (fact := _closed(goal)):
         return fact
+    if head(goal) in ("le", "lt") and all(constant(each) is not None for each in operands(goal)):
+        return None
     if is_compound(goal):
         return introduce(context, goal, side)
     match goal:
@@ -96,7 +105,7 @@ def _side(context: Context, goal: Term) -> Fact | None:
     return backward(context, goal, side) or _from_stronger(context, goal) or _arithmetic(context, goal)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _closed(goal: Term) -> Fact | None:
     return kernel.decide(goal, theory="mixed")
 
@@ -107,6 +116,7 @@ def is_compound(goal: Term) -> bool:
 
 def introduce(context: Context, goal: Term, solve: Solver) -> Fact | None:
     """Prove a conjunction, an implication or a universal statement from its parts."""
+    solve = continuing(goal, solve)
     if isinstance(goal, Bind):
         inside, variable = context.enter(goal.variable, goal.domain)
         if isinstance(image := goal.domain, Bind) and image.kind == "image" and image.domain:
@@ -263,13 +273,15 @@ def _arithmetic(context: Context, goal: Term) -> Fact | None:
     for _ in range(3):
         if not grounding.grow():
             break
+    if is_adrift(goal, grounding.facts):
+        return None
     context.spend(1 + len(grounding.facts) / 20)
-    if fact := kernel.decide(goal, grounding.facts):
+    if fact := decide(goal, grounding.facts):
         return fact
     if not is_nonlinear(goal):
         return None
     context.spend(2)
-    return kernel.decide(goal, grounding.facts, "mixed", work=20_000)
+    return decide(goal, grounding.facts, "mixed", work=20_000)
 
 
 def is_nonlinear(term: Term) -> bool:

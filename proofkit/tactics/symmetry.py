@@ -1,4 +1,4 @@
-"""Symmetries: random signs can be flipped, a sample swapped with its ghost, and a sum run backwards."""
+"""Symmetries: random signs can be flipped, a sample swapped with its ghost, a sum run backwards or transposed."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from proofkit.tactics.side import establish
 from proofkit.terms import REAL, VECTOR, App, Bind, Term, Var, app, bind, fresh, opened, subterms
 from proofkit.terms.build import ONE, call, neg
 
+_EXCHANGES = {"sum": ("sum_swap", "ST"), "expect": ("fubini", "DQ")}
 _INDEX = fresh(Var("i"))
 _SIGNS = app("product", bind("lambda", _INDEX, None, App("rademacher")))
 
@@ -28,6 +29,8 @@ def symmetries(context: Context, term: Term, goal: Term) -> Iterator[Fact]:
             if any(each.type == REAL and expand(each).get(((index, 1),)) == -1 for each in subscripts):
                 a, b = operands(term.domain)
                 yield establish(context, "sum_reversed", a=a, b=b, f=function_of(term))
+    with suppress(StuckError):
+        yield _transposed(context, term)
     if not isinstance(term, Bind) or term.kind != "expect" or term.domain is None or head(term.domain) != "product":
         return
     parts = [part for part in subterms(goal) if not part.loose]
@@ -43,6 +46,17 @@ def symmetries(context: Context, term: Term, goal: Term) -> Iterator[Fact]:
             f = bind("lambda", x, None, bind("lambda", ghost, None, inner))
             with suppress(StuckError):
                 yield establish(context, "ghost_swap", n=n, D=operands(term.domain)[0], f=f)
+
+
+def _transposed(context: Context, term: Term) -> Fact:
+    """Two binders over one domain in the other order. The normal form only sorts those that differ."""
+    if not isinstance(term, Bind) or term.kind not in _EXCHANGES or term.domain is None:
+        raise StuckError
+    x, inner = opened(term)
+    if not isinstance(inner, Bind) or (inner.kind, inner.domain) != (term.kind, term.domain):
+        raise StuckError
+    law, names = _EXCHANGES[term.kind]
+    return establish(context, law, f=bind("lambda", x, None, function_of(inner)), **dict.fromkeys(names, term.domain))
 
 
 def _sign_patterns(parts: list[Term]) -> Iterator[Term]:

@@ -11,6 +11,7 @@ import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 
+from proofkit import kernel
 from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.kernel.calculus import derivative
@@ -22,8 +23,10 @@ from proofkit.tactics.limits import limits
 from proofkit.tactics.matching import Match, head, replace
 from proofkit.tactics.polynomial import cancel, expand, sum_of, term_of
 from proofkit.tactics.rules import StuckError
+from proofkit.tactics.side import side
 from proofkit.terms import REAL, Bind, Term, Var, bind, fresh, open_body, substitute
-from proofkit.terms.build import ONE, add, div, le, mul, neg, sub
+from proofkit.terms.build import ONE, add, div, le, member, mul, neg, sub
+from proofkit.terms.types import set_of
 
 _MOST_HYPOTHESES = 3
 
@@ -70,8 +73,9 @@ def with_multipliers(context: Context, goal: Term, binder: Bind, variable: Var) 
     body = sum_of(lift(sub(large, small), binder.kind, domain, variable)[0])
     count = ONE if binder.kind == "expect" else bind("sum", variable, domain, ONE)
     choices: list[list[tuple[Term, Fact] | None]] = []
-    for fact in context.facts:
-        if fact.prop in fact.hyps and head(fact.prop) in ("le", "lt", "eq") and operands(fact.prop)[0].type == REAL:
+    stated = [fact for fact in context.facts if fact.prop in fact.hyps]
+    for fact in dict.fromkeys([*stated, *_instances(context, goal)]):
+        if head(fact.prop) in ("le", "lt", "eq") and operands(fact.prop)[0].type == REAL:
             slack = sub(*operands(fact.prop)[::-1])
             pieces, rest = lift(slack, binder.kind, domain, variable)
             multipliers = [ONE, neg(ONE)] if head(fact.prop) == "eq" else [ONE]
@@ -81,6 +85,16 @@ def with_multipliers(context: Context, goal: Term, binder: Bind, variable: Var) 
     for chosen in itertools.product(*choices[:_MOST_HYPOTHESES]):
         if taken := [each for each in chosen if each]:
             yield le(add(small, sum_of(term for term, _ in taken)), large), [fact for _, fact in taken]
+
+
+def _instances(context: Context, goal: Term) -> Iterator[Fact]:
+    """Hypotheses about every member of a class, at the member in hand."""
+    entered = [outer.variable for outer in context.lineage() if outer.variable and outer.variable in goal.free]
+    for fact, value in itertools.product(context.facts, entered):
+        match fact.prop:
+            case Bind("forall", domain, body) if domain and domain.type == set_of(value.type) and outer_binders(body):
+                if membership := side(context, member(value, domain)):
+                    yield kernel.apply(kernel.instantiate(fact, value), membership)
 
 
 def _balancing(body: Term, piece: Term, mean: Term) -> list[Term]:

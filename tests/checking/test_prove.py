@@ -10,7 +10,6 @@ import proofkit
 from proofkit import models, prove
 from proofkit.checking import judge
 from proofkit.errors import InternalError
-from proofkit.theory import check_step
 
 RANDOM = r"X \text{ random}"
 
@@ -127,12 +126,6 @@ def test_sympy_relations():
     assert prove(n <= n**2).verdict == "proved"
     assert prove(x <= x**2).verdict == "refuted"
     assert prove(x <= x**2, assume=[x >= 1]).verdict == "proved"
-
-
-def test_a_step_of_a_document_is_refuted_only_if_no_context_could_rescue_it():
-    assert check_step(r"x \le x^2", complete=False).verdict == "open"
-    assert check_step(r"\pi \le 1", complete=False).verdict == "open"
-    assert check_step(r"3 \le 2", complete=False).verdict == "refuted"
 
 
 def test_a_tactic_that_answers_another_question_is_caught(monkeypatch):

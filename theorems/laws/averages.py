@@ -69,3 +69,50 @@ for name, (first, second), (u, v) in (
         role="step",
         title="symmetrization",
     )
+
+SIZE = (SIGNS.replace("{", "{{").replace("}", "}}") + r"[\sup_{{x \in S}} |c \sum_{{i=1}}^n {}|]").format
+law(
+    "rademacher_difference_absolute",
+    [r"n \in \mathbb{Z}", r"n \ge 1"],
+    SIZE(r"s_i \cdot (f(x, i) - g(x, i))") + r" \le " + SIZE("s_i f(x, i)") + " + " + SIZE("s_i g(x, i)"),
+    role="step",
+    title="a Rademacher average is subadditive",
+)
+LARGEST = r"\mathbb{{E}}[\sup_{{x \in S}} |{}|]".format
+MEAN = r"\frac{{1}}{{n}} \sum_{{i=1}}^n {}".format
+GHOSTS = "(f(x, Z'_i) - f(x, Z_i))"
+law(
+    "symmetrization_absolute",
+    N,
+    LARGEST(" - ".join(GAP)) + r" \le 2 " + LARGEST(MEAN(r"\epsilon_i f(x, Z_i)")),
+    chain(
+        LARGEST(" - ".join(GAP)) + r" = \mathbb{E}_Z[\sup_{x \in S} |\mathbb{E}_{Z'}[" + MEAN(GHOSTS) + "]|]",
+        r"\le \mathbb{E}_Z[\sup_{x \in S} \mathbb{E}_{Z'}[|" + MEAN(GHOSTS) + "|]]",
+        r"\le " + LARGEST(MEAN(GHOSTS)),
+        "= " + LARGEST(MEAN(rf"\epsilon_i \cdot {GHOSTS}")),
+        step(r"\le 2 " + LARGEST(MEAN(r"\epsilon_i f(x, Z_i)")), by="rademacher_difference_absolute"),
+    ),
+    role="step",
+    title="symmetrization",
+)
+law(
+    "maximal_inequality",
+    [
+        FINITE,
+        "0 < c",
+        r"\forall y \in S: \forall s: (0 < s \implies \mathbb{E}_{x \sim D}[e^{s f(y, x)}] \le e^{s^2 c^2 / 2})",
+    ],
+    r"\mathbb{E}_{x \sim D}[\sup_{y \in S} f(y, x)] \le c \sqrt{2 \log |S|}",
+    let(r"R = \mathbb{E}_{x \sim D}[\sup_{y \in S} f(y, x)]"),
+    have(
+        r"R \le \frac{\log |S|}{t} + \frac{c^2}{2} \cdot t",
+        have(r"(\sum_{y \in S} \mathbb{E}_{x \sim D}[e^{t f(y, x)}]) \le |S| \cdot e^{t^2 c^2 / 2}"),
+        by=use("maximum_by_exponentials", s="t", S="S", D="D", f="f"),
+        assume="0 < t",
+    ),
+    have(
+        r"R \le 2 \sqrt{(\log |S|) \cdot \frac{c^2}{2}}", by=use("best_multiplier", R="R", a=r"\log |S|", b="c^2 / 2")
+    ),
+    role="step",
+    title="the maximal inequality",
+)

@@ -173,3 +173,90 @@ law(
     chain(rf"|{PATTERNS}| \le |\{{-1, 1\}}^n| = 2^n"),
     role="step",
 )
+
+INSIDE = [*COUNT, K, r"0 \le k \le n"]
+law(
+    "binomial_term",
+    [*INSIDE, r"0 \le x", r"0 \le y"],
+    r"\binom{n}{k} x^k y^{n - k} \le (x + y)^n",
+    chain(
+        step(
+            r"\binom{n}{k} x^k y^{n - k} \le \sum_{j=0}^n \binom{n}{j} x^j y^{n - j}",
+            by=use("sum_member", S=r"\{0, \dots, n\}", y="k", f=r"j \mapsto \binom{n}{j} x^j y^{n - j}"),
+        ),
+        step("= (x + y)^n", by="binomial_theorem_two"),
+    ),
+    role="step",
+    title="the binomial theorem",
+)
+law(
+    "binomial_below_row",
+    [*COUNT, K],
+    r"\binom{n}{k} \le 2^n",
+    cases(
+        {
+            r"0 \le k \le n": [conclude(by=use("binomial_term", n="n", k="k", x="1", y="1"))],
+            r"k < 0 \lor n < k": [have(r"\binom{n}{k} = 0")],
+        }
+    ),
+    role="step",
+    title="the binomial theorem",
+)
+law(
+    "binomial_below_power",
+    [*WHOLE, K, r"0 \le k"],
+    r"\binom{n}{k} \le \frac{n^k}{k!}",
+    cases({r"k \le n": [], "n < k": [have(r"\binom{n}{k} = 0")]}),
+    role="step",
+)
+ENTROPY = r"\exp(k \log \frac{n}{k} + (n - k) \log \frac{n}{n - k})"
+law(
+    "binomial_entropy",
+    [*COUNT, K, "0 < k < n"],
+    rf"\binom{{n}}{{k}} \le {ENTROPY}",
+    conclude(by=use("binomial_term", n="n", k="k", x="k", y="n - k")),
+    role="step",
+    title="the entropy bound",
+)
+law(
+    "binomial_sum_weighted",
+    [*INSIDE, r"0 < x \le 1"],
+    r"x^k \sum_{j=0}^k \binom{n}{j} \le (1 + x)^n",
+    chain(
+        r"x^k \sum_{j=0}^k \binom{n}{j} \le \sum_{j=0}^k \binom{n}{j} x^j",
+        r"\le \sum_{j=0}^n \binom{n}{j} x^j",
+        step("= (1 + x)^n", by="binomial_theorem"),
+    ),
+)
+law(
+    "binomial_sum_entropy",
+    [*COUNT, K, "0 < k", r"2k \le n"],
+    rf"\sum_{{j=0}}^k \binom{{n}}{{j}} \le {ENTROPY}",
+    conclude(by=use("binomial_sum_weighted", n="n", k="k", x=r"\frac{k}{n - k}")),
+    role="step",
+    title="the entropy bound",
+)
+law(
+    "binomial_mean",
+    WHOLE,
+    r"\sum_{k=0}^n k \binom{n}{k} x^k y^{n - k} = nx \cdot (x + y)^{n - 1}",
+    have(
+        r"(j + 1) \binom{n}{j + 1} x^{j + 1} y^{n - (j + 1)} = nx \binom{n - 1}{j} x^j y^{n - 1 - j}",
+        have(r"(j + 1) \binom{n}{j + 1} = n \binom{n - 1}{j}"),
+        have(r"x^{j + 1} = x^j \cdot x", by=use("power_step", x="x", n="j")),
+        have(r"y^{n - (j + 1)} = y^{n - 1 - j}"),
+        assume=r"j \in \{0, \dots, n - 1\}",
+    ),
+    chain(
+        step(
+            r"\sum_{k=0}^n k \binom{n}{k} x^k y^{n - k}"
+            r" = \sum_{j=0}^{n - 1} (j + 1) \binom{n}{j + 1} x^{j + 1} y^{n - (j + 1)}",
+            by=use("sum_shifted", a="0", b="n", f=r"k \mapsto k \binom{n}{k} x^k y^{n - k}"),
+        ),
+        r"= \sum_{j=0}^{n - 1} nx \binom{n - 1}{j} x^j y^{n - 1 - j}",
+        r"= nx \sum_{j=0}^{n - 1} \binom{n - 1}{j} x^j y^{n - 1 - j}",
+        step(r"= nx \cdot (x + y)^{n - 1}", by=use("binomial_theorem_two", n="n - 1", x="x", y="y")),
+    ),
+    role="step",
+    title="the mean of a binomial law",
+)

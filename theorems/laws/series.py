@@ -444,3 +444,15 @@ law(
     have(rf"0 \le {HEAD}"),
     have(rf"(\sum_{{k=a}}^{{m + 1 - 1}} f(k)) \le {SERIES}", by=use("series_at_least_head", a="a", m="m + 1", f="f")),
 )
+law(
+    "terms_must_shrink",
+    [START, SUMMABLE, beyond("a", r"|f(k)| \le |f(k + 1)|")],
+    "f(a) = 0",
+    obtain("L", bounded("|f(k)|", "L")),
+    have(r"|f(a)| \le |f(n)|", induction("n", start="a"), assume=[WHOLE, r"a \le n"]),
+    *within_any_gap(
+        "|f(a)|",
+        *past("a + L/t", "a"),
+        chain(r"(n - a + 1) \cdot |f(a)| = \sum_{k=a}^n |f(a)|", rf"\le {SIZES}", r"\le L"),
+    ),
+)

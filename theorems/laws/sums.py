@@ -11,6 +11,12 @@ law("exp_negate", "", r"\frac{1}{e^x} = e^{-x}", conclude(by=use("exp_add", x="x
 law("exp_at_least", "", r"1 + x \le e^x", role="step")
 law("log_at_most", "0 < x", r"\log x \le x - 1", role="step")
 law("log_nonnegative", r"1 \le x", r"0 \le \log x", role="backward")
+law("log_of_product", ["0 < x", "0 < y"], r"\log(x \cdot y) = \log x + \log y", role="simplify")
+law("log_of_quotient", ["0 < x", "0 < y"], r"\log \frac{x}{y} = \log x - \log y", role="simplify")
+law("log_of_power", "0 < x", r"\log(x^y) = y \cdot \log x", role="simplify")
+law("log_of_root", "0 < x", r"\log \sqrt{x} = \frac{\log x}{2}", role="simplify")
+law("log_of_one", "", r"\log 1 = 0", conclude(by="log_one"), role="simplify")
+law("power_of_exp", "", r"(e^x)^y = e^{x \cdot y}", role="simplify")
 
 law("update_same", "i = k", "v[k := z]_i = z", role="simplify")
 law("update_other", r"i \ne k", "v[k := z]_i = v_i", role="simplify")
@@ -163,6 +169,13 @@ law(
     ),
     title="reindexing",
 )
+law(
+    "sum_shifted",
+    [*LIMITS, r"a \le b"],
+    r"\sum_{i=a}^b f(i) = f(a) + \sum_{i=a}^{b - 1} f(i + 1)",
+    induction("b", start="a"),
+    title="reindexing",
+)
 law("count_range", SPAN, r"\sum_{i=a}^b 1 = b - a + 1", BY_LENGTH, role="simplify")
 
 law(
@@ -204,6 +217,13 @@ law(
     r"\prod_{i=a}^b f(i) = e^{\sum_{i=a}^b \log f(i)}",
     chain(r"\prod_{i=a}^b f(i) = \prod_{i=a}^b e^{\log f(i)}", r"= e^{\sum_{i=a}^b \log f(i)}"),
     role="step",
+)
+law(
+    "log_of_long_product",
+    [*SPAN, EACH + "0 < f(i)"],
+    r"\log \prod_{i=a}^b f(i) = \sum_{i=a}^b \log f(i)",
+    conclude(by="product_by_logs"),
+    role="simplify",
 )
 law(
     "indicator_of_all",

@@ -120,3 +120,14 @@ law(
     *BY_A_MEMBER,
     role="backward",
 )
+law(
+    "indicator_of_maximum",
+    [r"a \in \mathbb{Z}", r"b \in \mathbb{Z}", r"a \le b"],
+    r"\mathbb{1}[(\sup_{i \in \{a, \dots, b\}} f(i)) \le t] = \prod_{i=a}^b \mathbb{1}[f(i) \le t]",
+    chain(
+        r"\mathbb{1}[(\sup_{i \in \{a, \dots, b\}} f(i)) \le t]",
+        r"= \mathbb{1}[\forall i \in \{a, \dots, b\}: f(i) \le t]",
+        step(r"= \prod_{i=a}^b \mathbb{1}[f(i) \le t]", by="indicator_of_all"),
+    ),
+    role="step",
+)

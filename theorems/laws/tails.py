@@ -82,3 +82,48 @@ law(
     role="step",
     title="Hoeffding's inequality",
 )
+
+E = r"\mathbb{{E}}_{{x \sim D}}[{}]".format
+VARIANCE = E(r"(f(x) - \mathbb{E}_{y \sim D}[f(y)])^2")
+law(
+    "cantelli",
+    "t > 0",
+    rf"{P}(t \le f(x) - \mathbb{{E}}_{{y \sim D}}[f(y)]) \le \frac{{{VARIANCE}}}{{{VARIANCE} + t^2}}",
+    let(r"m = \mathbb{E}_{y \sim D}[f(y)]", f"v = {VARIANCE}"),
+    have(
+        rf"{P}(t \le f(x) - m) \le \frac{{v + u^2}}{{(t + u)^2}}",
+        chain(rf"{P}(t \le f(x) - m) \le " + E(r"\frac{(f(x) - m + u)^2}{(t + u)^2}"), r"= \frac{v + u^2}{(t + u)^2}"),
+        assume=r"0 \le u",
+    ),
+    have(r"0 \le v/t"),
+    have(rf"{P}(t \le f(x) - m) \le \frac{{v + (v/t)^2}}{{(t + v/t)^2}}"),
+    role="step",
+    title="Cantelli's inequality",
+)
+for name, sign in (("tail_by_terms", r"\le"), ("strict_tail_by_terms", "<")):
+    LARGEST = rf"{P}(t/|S| {sign} \sup_{{y \in S}} f(y, x))"
+    WHOLE, EACH = rf"{P}(t {sign} \sum_{{y \in S}} f(y, x))", rf"\sum_{{y \in S}} {P}(t/|S| {sign} f(y, x))"
+    law(
+        name,
+        [FINITE, r"S \ne \emptyset"],
+        rf"{WHOLE} \le {EACH}",
+        have(r"(\sum_{y \in S} f(y, z)) \le |S| \cdot \sup_{y \in S} f(y, z)"),
+        chain(rf"{WHOLE} \le {LARGEST}", step(rf"\le {EACH}", by=name.replace("by_terms", "of_maximum"))),
+        role="step",
+        title="the union bound",
+    )
+
+MAXIMUM = E(r"\sup_{y \in S} f(y, x)")
+law(
+    "maximum_by_exponentials",
+    [FINITE, "0 < s"],
+    rf"{MAXIMUM} \le \frac{{1}}{{s}} \log (\sum_{{y \in S}} {E('e^{s f(y, x)}')})",
+    chain(
+        rf"e^{{s {MAXIMUM}}} \le " + E(r"e^{s \sup_{y \in S} f(y, x)}"),
+        "= " + E(r"\sup_{y \in S} e^{s f(y, x)}"),
+        r"\le " + E(r"\sum_{y \in S} e^{s f(y, x)}"),
+        rf"= \sum_{{y \in S}} {E('e^{s f(y, x)}')}",
+    ),
+    role="step",
+    title="Jensen's inequality, and a maximum is at most the sum",
+)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from proofkit import kernel
 from proofkit.kernel import Fact
+from proofkit.tactics.asking import decide
 from proofkit.tactics.derived import split
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.scalar.inference import opposite
@@ -89,7 +90,7 @@ def without_binders(goal: Term, facts: Sequence[Fact]) -> list[Fact]:
 
 
 def _restated(fact: Fact | None, prop: Term, *more: Fact) -> list[Fact]:
-    proof = kernel.decide(prop, [*([fact] if fact else []), *more])
+    proof = decide(prop, [*([fact] if fact else []), *more])
     return split(proof) if proof else []
 
 

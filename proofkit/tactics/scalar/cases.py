@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from proofkit import kernel
 from proofkit.kernel import Fact
+from proofkit.tactics.asking import decide
 from proofkit.tactics.derived import need
 from proofkit.tactics.scalar.inference import opposite
 from proofkit.tactics.scalar.problem import Problem
@@ -23,7 +24,7 @@ def by_cases(
         excluded = side(problem, opposite(case))
         facts.append(excluded or kernel.discharge(case, need(prove(problem.assuming(case), case))))
     problem.search.spend(1 + goal.size / 100)
-    return need(kernel.decide(goal, facts) or kernel.decide(goal, [*facts, *problem.facts]))
+    return need(decide(goal, facts) or decide(goal, [*facts, *problem.facts]))
 
 
 def in_each(problem: Problem, goal: Term, cases: Sequence[Term], effort: int) -> Fact | None:

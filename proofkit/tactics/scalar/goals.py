@@ -7,6 +7,7 @@ from functools import partial
 
 from proofkit import kernel
 from proofkit.kernel import Fact
+from proofkit.tactics.asking import decide
 from proofkit.tactics.derived import conjoin, need, right
 from proofkit.tactics.scalar.cases import in_each
 from proofkit.tactics.scalar.inequalities import Attempt, by_normal_form, by_oracle, first
@@ -54,7 +55,7 @@ def _attempts(problem: Problem, goal: Term, effort: int) -> Iterator[Attempt]:
     if operator(goal) == "and":
         yield lambda: conjoin(*(need(problem.prove(part, effort)) for part in parts(goal)))
         return
-    if solved := solved_equation(problem):
+    if solved := solved_equation(problem, goal):
         yield partial(by_substitution, problem, goal, effort, *solved)
         return
     facts = connected(problem.facts, goal)
@@ -74,7 +75,7 @@ def _attempts(problem: Problem, goal: Term, effort: int) -> Iterator[Attempt]:
         unusual or operator(goal) not in ("le", "lt") or not problem.points().count or _lawless(problem)
     ):
         yield partial(by_oracle, problem, goal, facts, 200_000 if effort else 20_000)
-        yield partial(kernel.decide, goal, facts, "mixed", 20_000)
+        yield partial(decide, goal, facts, "mixed", 20_000)
     for fact in facts:
         if operator(fact.prop) == "or" and not is_algebraic(goal) and fact.prop.free <= goal.free:
             yield partial(in_each, problem, goal, parts(fact.prop), effort)

@@ -25,7 +25,7 @@ def follow(rule: Rule, /, *facts: Fact, **values: Term) -> Fact:
     return chain(_specialized(rule.fact, tuple(found.items())), *facts)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=2048)
 def _specialized(fact: Fact, values: tuple[tuple[Var, Term], ...]) -> Fact:
     return kernel.specialize(fact, dict(values))
 

@@ -12,6 +12,7 @@ from proofkit import kernel
 from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.kernel.oracle import Theory
+from proofkit.tactics.asking import decide
 from proofkit.tactics.derived import equalities, need, right
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.scalar.problem import Problem
@@ -31,7 +32,7 @@ def ask(problem: Problem, goal: Term, facts: Sequence[Fact], theory: Theory, wor
     atoms = list(dict.fromkeys(atom for prop in props for atom in nested_atoms(prop)))
     facts = [*facts, *_lemmas(problem, atoms)]
     problem.search.spend(0.6 + (goal.size + sum(fact.prop.size for fact in facts)) / 200)
-    fact = kernel.decide(goal, facts, theory, work)
+    fact = decide(goal, facts, theory, work)
     if fact is None and theory != "linear":
         problem.search.spend(work / _WORK_PER_UNIT)
     return fact

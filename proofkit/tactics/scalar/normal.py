@@ -17,7 +17,7 @@ from proofkit.tactics.scalar.problem import Problem
 from proofkit.tactics.scalar.ratios import Product, atoms, factored, operator, power, product, rational, summands, total
 from proofkit.tactics.scalar.signs import POSITIVE, equal, evident, side, strict_sign
 from proofkit.terms import App, Num, Term, app, parts, subterms
-from proofkit.terms.build import ONE, ZERO, eq, le, lt, mul, ne, neg
+from proofkit.terms.build import ONE, ZERO, div, eq, le, lt, mul, ne, neg
 from proofkit.terms.constants import degree
 
 _MAX_POWER = 24  # of one exponential; e^{100x} stays an atom of its own
@@ -247,7 +247,10 @@ def _root(problem: Problem, atom: Term) -> Fact:
             squares.append(
                 infer("", "|a|^2 = a^2", a=whole) if (factor, k) in unsigned else kernel.reflexive(power(whole, 2))
             )
-        if k % 2:
+        if k % 2 and operator(factor) == "exp":
+            exponent = parts(factor)[0]
+            squares.append(kernel.symmetric(_as_power(problem, exponent, rational(div(exponent, Num(2))), 2)))
+        elif k % 2:
             squares.append(need(_undo_root(problem, app("sqrt", factor))))
     fact = squares[0]
     for square in squares[1:]:

@@ -20,7 +20,7 @@ from proofkit.terms.build import free_variables
 Method = Callable[["Problem", Term, int], Fact | None]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _instance(rule: Rule, values: tuple[tuple[str, Term], ...]) -> Fact:
     return rule.at(**dict(values))
 

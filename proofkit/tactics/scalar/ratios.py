@@ -19,7 +19,7 @@ Powers = tuple[tuple[Term, int], ...]
 TRANSCENDENTAL = ("exp", "log", "pow")
 
 _MAX_TERMS = 600
-_remembered = lru_cache(maxsize=1 << 14)
+_remembered = lru_cache(maxsize=2048)
 
 
 class Product(NamedTuple):

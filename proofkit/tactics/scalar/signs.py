@@ -183,7 +183,7 @@ def _by_one_bound(problem: Problem, goal: Term) -> Fact | None:
     return _linear(goal, tuple(prop for prop in problem.hypotheses if prop.free == goal.free and _is_linear(prop)))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _linear(goal: Term, hypotheses: tuple[Term, ...]) -> Fact | None:
     return kernel.decide(goal, list(map(kernel.assume, hypotheses)))
 
@@ -211,7 +211,7 @@ def _closure_rule(op: str) -> Rule:
     return Rule("", tuple(letters), frozenset(), tuple(premises), conclusion, fact)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _is_linear(term: Term) -> bool:
     """Whether it is linear in variables and constants, as written."""
     match term:
@@ -248,7 +248,7 @@ def equal(problem: Problem, left: Term, right: Term) -> Fact:
     return discharged(fact, *(need(side(problem, prop)) for prop in divisors))
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=2048)
 def _field(left: Term, right: Term) -> tuple[Fact, list[Term]]:
     fact = kernel.field(left, right)
     return fact, sorted(fact.hyps, key=repr)

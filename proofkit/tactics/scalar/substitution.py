@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from proofkit import kernel
 from proofkit.kernel import Fact
@@ -18,14 +19,20 @@ from proofkit.terms import REAL, Term, Var, parts, substitute
 from proofkit.terms.build import ONE, ZERO, add, div, eq, free_variables, lt, mul, ne, neg, sub
 
 
-def solved_equation(problem: Problem) -> tuple[Term, Fact] | None:
+def solved_equation(problem: Problem, goal: Term) -> tuple[Term, Fact] | None:
     """A hypothesis that is an equation, and what it says of one variable in terms of the others."""
     for hypothesis in problem.hypotheses:
         if operator(hypothesis) == "eq" and parts(hypothesis)[0].type == REAL:
-            for x in sorted(free_variables([hypothesis]), key=lambda x: (problem.whole(x), x not in parts(hypothesis))):
-                with suppress(StuckError):
-                    return hypothesis, _solve(problem, kernel.assume(hypothesis), x)
+            for x in sorted(free_variables([hypothesis]), key=partial(_reluctance, problem, hypothesis, goal)):
+                stated = kernel.assume(hypothesis)
+                for equation in (stated, kernel.congruent("mul", [stated, kernel.reflexive(x)])):  # x may be a divisor
+                    with suppress(StuckError):
+                        return hypothesis, _solve(problem, equation, x)
     return None
+
+
+def _reluctance(problem: Problem, equation: Term, goal: Term, x: Var) -> tuple[bool, ...]:
+    return problem.whole(x), x not in parts(equation), x in goal.free
 
 
 def _solve(problem: Problem, equation: Fact, x: Var) -> Fact:

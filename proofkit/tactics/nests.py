@@ -1,0 +1,132 @@
+"""One form for a nest of sums, whatever the order of summation and wherever its factors stand.
+
+The normal form keeps the order in which sums over one domain were written. Here every Σ of a nest
+is brought to the front, and they are put in the order that makes the summand least.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import permutations
+
+from proofkit import kernel
+from proofkit.kernel import Fact
+from proofkit.tactics.context import Context
+from proofkit.tactics.derived import equalities, function_of, right
+from proofkit.tactics.matching import head
+from proofkit.tactics.normal import normalize
+from proofkit.tactics.polynomial import expand, monomial_term, rank, without
+from proofkit.tactics.rules import StuckError
+from proofkit.tactics.side import establish, ring
+from proofkit.terms import App, Bind, Term, Var, bind, open_body, opened, substitute, subterms
+from proofkit.terms.build import mul
+
+_MOST_INDICES = 5
+
+
+def has_twins(term: Term) -> bool:
+    """Whether two nests in a normal form have the same symbols, so that they may be one sum in two orders."""
+    nests = {part for part in subterms(term) if is_nest(part)}
+    return any(count > 1 for count in Counter(nest.free for nest in nests).values())
+
+
+def is_nest(term: Term) -> bool:
+    """Whether it is a sum in which some domain is summed over twice."""
+    if not isinstance(term, Bind) or term.kind != "sum":
+        return False
+    domains = [part.domain for part in subterms(term) if isinstance(part, Bind) and part.kind == "sum"]
+    return len(set(domains)) < len(domains)
+
+
+def reordered(context: Context, term: Term) -> Fact:
+    """`term = normal form`, in which each nest is in its one order."""
+    normal = normalize(context, term)
+    ordered = equalities(normal, _throughout(context, right(normal)))
+    return equalities(ordered, normalize(context, right(ordered)))
+
+
+def _throughout(context: Context, term: Term) -> Fact:
+    if not any(map(is_nest, subterms(term))):
+        return kernel.reflexive(term)
+    if isinstance(term, App):
+        return kernel.congruent(term.op, [_throughout(context, arg) for arg in term.args])
+    if not isinstance(term, Bind) or term.kind == "choice":
+        return kernel.reflexive(term)
+    try:
+        if term.kind == "sum":
+            flat = _flattened(context, term, _MOST_INDICES)
+            return equalities(flat, _sorted(context, right(flat), _best_order(context, right(flat))))
+    except StuckError:
+        pass
+    inside, variable = context.enter(term.variable, term.domain)
+    return _under(term, variable, _throughout(inside, open_body(term, variable)))
+
+
+def _under(binder: Bind, variable: Var, bodies: Fact) -> Fact:
+    return kernel.congruent_under(binder.kind, variable, binder.domain and kernel.reflexive(binder.domain), bodies)
+
+
+def _flattened(context: Context, product: Term, room: int) -> Fact:
+    """`product = Σ … Σ of a product with no sum among its factors`"""
+    (monomial, number), *others = expand(product).items()
+    inner = next((atom for atom, power in monomial if power > 0 and head(atom) == "sum"), None)
+    if not isinstance(inner, Bind) or inner.domain is None:
+        return kernel.reflexive(product)
+    if others or not room:
+        raise StuckError
+    context.spend(0.5)
+    c = monomial_term(without(monomial, (inner, 1)), number)
+    scaled = establish(context, "sum_scale", c=c, f=function_of(inner), S=inner.domain)
+    inside, variable = context.enter(inner.variable, inner.domain)
+    rest = _flattened(inside, mul(c, open_body(inner, variable)), room - 1)
+    return equalities(ring(context, product, right(scaled)), kernel.symmetric(scaled), _under(inner, variable, rest))
+
+
+def _best_order(context: Context, nest: Term) -> list[int]:
+    """For each place, the present place of the sum that belongs there."""
+    indices, domains = list[Var](), list[Term]()
+    while isinstance(nest, Bind) and nest.kind == "sum" and nest.domain is not None:
+        if not nest.domain.free.isdisjoint(indices):
+            raise StuckError
+        domains.append(nest.domain)
+        index, nest = opened(nest)
+        indices.append(index)
+    factors = next(iter(expand(nest)))
+    least = sorted(map(rank, domains))
+
+    def key(order: tuple[int, ...]) -> list[tuple[tuple[object, ...], int]]:
+        context.spend(0.05)
+        names = {indices[old]: Var(f"index {new}", indices[old].type) for new, old in enumerate(order)}
+        return sorted((rank(substitute(atom, names)), power) for atom, power in factors)
+
+    orders = (order for order in permutations(range(len(indices))) if [rank(domains[k]) for k in order] == least)
+    return list(min(orders, key=key))
+
+
+def _sorted(context: Context, nest: Term, order: list[int]) -> Fact:
+    if len(order) < 2 or not isinstance(nest, Bind):
+        return kernel.reflexive(nest)
+    raised = _raised(context, nest, order[0])
+    outer = _as_sum(right(raised))
+    inside, variable = context.enter(outer.variable, outer.domain)
+    rest = [place - (place > order[0]) for place in order[1:]]
+    return equalities(raised, _under(outer, variable, _sorted(inside, open_body(outer, variable), rest)))
+
+
+def _raised(context: Context, nest: Bind, place: int) -> Fact:
+    """The nest with the sum at this place outermost."""
+    if not place:
+        return kernel.reflexive(nest)
+    context.spend(0.5)
+    inside, x = context.enter(nest.variable, nest.domain)
+    below = _raised(inside, _as_sum(open_body(nest, x)), place - 1)
+    second = _as_sum(right(below))
+    domains = {"S": nest.domain or nest, "T": second.domain or nest}
+    swap = establish(context, "sum_swap", f=bind("lambda", x, None, function_of(second)), **domains)
+    return equalities(_under(nest, x, below), swap)
+
+
+def _as_sum(term: Term) -> Bind:
+    if not isinstance(term, Bind):
+        raise StuckError
+    return term
