@@ -7,43 +7,19 @@ from typing import Annotated
 
 import typer
 
-from proofkit.cli import reports
+from proofkit.cli import publishing, reports
+from proofkit.cli.options import Json, Laws, NoCache, Targets
 from proofkit.cli.terminal import print_json, say
 from proofkit.errors import UsageError
-from proofkit.files import write_texts
-from proofkit.render.formats import Format
 from proofkit.results import Verdict
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-COURSE = {
-    "notes.tex": Format.LATEX,
-    "slides.tex": Format.BEAMER,
-    "notes.md": Format.MARKDOWN,
-    "site/index.html": Format.HTML,
-}
-
-Targets = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[NAME|FILE.py]...", help="Theorems by name, or files of your own; by default the library."),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
-NoCache = Annotated[bool, typer.Option("--no-cache", help="Check everything afresh, as is always done at present.")]
-Draft = Annotated[bool, typer.Option("--draft", help="Mark what is not proved instead of refusing it.")]
-Laws = Annotated[bool, typer.Option("--laws", help="Also show the basic laws that the prover applies unasked.")]
-Title = Annotated[str, typer.Option(metavar="TEXT", help="The title of the document.", show_default=False)]
 
 
 class Output(StrEnum):
     TEXT = "text"
     GITHUB = "github"
     JSON = "json"
-
-
-class Drawing(StrEnum):
-    TEXT = "text"
-    DOT = "dot"
-    MERMAID = "mermaid"
 
 
 def _version(wanted: bool) -> None:
@@ -65,27 +41,6 @@ def _options(
     Exit status: 0 fine; 1 something refuted, or not proved where proof was asked for; 2 a bad call or an
     unreadable file.
     """
-
-
-@app.command()
-def build(
-    targets: Targets = None,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write.")] = Path("course"),
-    title: Title = "",
-    draft: Draft = False,
-    no_cache: NoCache = False,
-) -> None:
-    """Verify the library, then write notes, slides, Markdown and the site."""
-    from proofkit.cli.selection import select
-
-    if output.exists() and not output.is_dir():
-        raise UsageError(f"{output}: this is a file, and `build` writes a folder; choose another place with -o")
-    chosen = select(targets).verify()
-    texts = {output / name: chosen.render(to, title=title, draft=draft) for name, to in COURSE.items()}
-    write_texts(texts)
-    say(reports.tally([theorem.verdict for theorem in chosen.results.values() if theorem.kind != "law"], "theorem"))
-    say(*(f"wrote {path}" for path in texts))
-    raise typer.Exit(int(chosen.is_refuted))
 
 
 # A claim such as `-x \le 0` looks like an option, so this command has no short options and lets unknown ones through.
@@ -153,32 +108,6 @@ def verify(targets: Targets = None, laws: Laws = False, no_cache: NoCache = Fals
     raise typer.Exit(int(any(theorem.verdict is not Verdict.PROVED for theorem in theorems)))
 
 
-@app.command()
-def render(
-    targets: Annotated[list[str], typer.Argument(metavar="NAME|FILE.py...", help="Theorems, or files of your own.")],
-    to: Annotated[Format, typer.Option(help="The format.")],
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Where to write.")] = None,
-    fragment: Annotated[bool, typer.Option("--fragment", help="Leave out the preamble and the title.")] = False,
-    alone: Annotated[bool, typer.Option("--alone", help="Leave out the theorems that these rest on.")] = False,
-    title: Title = "",
-    draft: Draft = False,
-    no_cache: NoCache = False,
-) -> None:
-    """Verify theorems, then write them up, by default to standard output."""
-    from proofkit.cli.selection import select
-
-    selection = select(targets)
-    if output and output.exists() and any(output.samefile(file) for file in selection.files):
-        raise UsageError(f"{output}: this would overwrite the theorem file; choose another place with -o")
-    chosen = selection.verify()
-    text = chosen.render(to, title=title, draft=draft, fragment=fragment, alone=alone)
-    if output and output != Path("-"):
-        write_texts({output: text})
-    else:
-        print(text, end="")
-    raise typer.Exit(int(chosen.is_refuted))
-
-
 @app.command("list")
 def list_(
     targets: Targets = None,
@@ -198,23 +127,5 @@ def list_(
         say(*(listings.axiom_lines() if axioms else listings.theorem_lines(select(targets), laws)))
 
 
-@app.command()
-def graph(
-    targets: Targets = None,
-    to: Annotated[Drawing, typer.Option(help="The format.")] = Drawing.TEXT,
-    laws: Laws = False,
-    no_cache: NoCache = False,
-    as_json: Json = False,
-) -> None:
-    """Show which theorems each proof uses."""
-    from proofkit.cli import graphs
-    from proofkit.cli.selection import select
-
-    chosen = select(targets).verify()
-    uses = graphs.dependencies(chosen, laws=laws or as_json)
-    if as_json:
-        print_json(graphs.record(uses, chosen.results))
-    else:
-        draw = {Drawing.TEXT: graphs.text, Drawing.DOT: graphs.dot, Drawing.MERMAID: graphs.mermaid}[to]
-        say(*draw(uses, chosen.results))
-    raise typer.Exit(int(chosen.is_refuted))
+for command in (publishing.build, publishing.render, publishing.graph):
+    app.command()(command)
