@@ -45,8 +45,8 @@ class Notes(Scope):
         equations, stated = trees[: len(let)], trees[len(let) :]
         trees = list(stated)
         for equation in reversed(equations):  # a later one may use an earlier one
-            rules = rules_of(equation)
-            rule = next((rule for rule in rules if unfolded(trees[-1], rule) is not trees[-1]), None)
+            fitting = (rule for tree in trees[::-1] for rule in rules_of(equation) if unfolded(tree, rule) is not tree)
+            rule = next(fitting, None)
             trees = [unfolded(tree, rule) for tree in trees] if rule else trees
         try:
             meaning = Meaning(trees, [*equations, *stated] if equations else [], self.habits, self.is_binary)

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 
 from proofkit.checking.claims import Posed, Premises
 from proofkit.checking.judge import Judgement, judge
 from proofkit.documents.unaided import plans
 from proofkit.documents.unaided.knowledge import Fact, same_claim
 from proofkit.documents.unaided.plans import Plan
-from proofkit.informal import Expr, Notes, spell
+from proofkit.documents.unaided.signs import positives
+from proofkit.informal import Expr, Notes
 from proofkit.informal.grammar import ORDERS
 from proofkit.repairs import trials
 from proofkit.results import SIDE_CONDITION, Result, Verdict
@@ -22,7 +22,9 @@ from proofkit.terms.build import conjuncts
 
 QUICK, THOROUGH = 0.1, 0.4  # the efforts of a first attempt, and of a second at a step that looks true
 _MOST_ATTEMPTS = 2  # with hypotheses, which the numeric checker often cannot tell from a proof
-_MOST_PLANS = 10
+_MOST_PLANS = 12
+_MOST_GROUPS = 6  # of hypotheses, for each rewriting
+_CONVINCING = 5  # models
 _MOST_SIGNS = 12
 Settled = tuple[Result, Premises]
 DECIDED = (Verdict.PROVED, Verdict.CONDITIONAL)
@@ -68,30 +70,36 @@ class Inquiry:
         alone = Plan(self.tree)
         if found := self.attempt(alone):
             return found
-        for trial, result in self.survivors[:1]:
-            is_scalar = all(variable.type == REAL for variable in trial.posed.goals[0].free)
-            deeper = replace(trial, premises=replace(trial.premises, effort=1.0 if is_scalar else THOROUGH))
-            if result.models and (found := self._prove(deeper)):
-                return found
+        if found := self._persist(self.survivors):
+            return found
         if not with_context:
             return None
         rewritten = list(plans.rewritings(self.tree, self.facts))
         # Rewriting cannot leave an unknown that nothing cancels, unless it only has to have the right sign.
         most = 0 if self.tree.text == "=" else max(1, len(plans.loose_ends(self.tree)) - 1)
-        hopeful = [plan for plan in rewritten if len(plans.loose_ends(plan.tree)) <= most]
+        hopeful = [plan for plan in rewritten if len(plans.loose_ends(plan.tree)) <= most or plan.has_value]
         bases = [
             alone,
             *islice((plan for plan in rewritten if all(f.rule and not f.is_value for f in plan.rewriting)), 3),
         ]
-        assuming = chain.from_iterable(plans.assumings(plan, self.facts) for plan in bases)
+        assuming = (each for plan in bases for each in islice(plans.assumings(plan, self.facts), _MOST_GROUPS))
+        first = len(self.survivors)
         # A special value can make an inequality trivial, so the general reasons for one are sought first.
-        special = [plan for plan in hopeful if self.tree.text != "=" and any(f.is_value for f in plan.rewriting)]
+        special = [plan for plan in hopeful if self.tree.text != "=" and plan.has_value]
         for batch in ([plan for plan in hopeful if plan not in special], assuming, special):
             limit = len(self.survivors) + _MOST_ATTEMPTS
             for plan in islice(batch, _MOST_PLANS):
                 if len(self.survivors) < limit and (found := self.attempt(plan)):
                     return self._without_detours(plan) or found
-        return None
+        return self._persist(self.survivors[first:])
+
+    def _persist(self, survivors: Sequence[tuple[Trial, Result]]) -> Settled | None:
+        """Try harder at the attempt that looked truest."""
+        trial, result = max(survivors, key=lambda survivor: survivor[1].models, default=(None, None))
+        if trial is None or result is None or result.models < _CONVINCING:
+            return None
+        is_plain = not trial.facts and all(variable.type == REAL for variable in trial.posed.goals[0].free)
+        return self._prove(replace(trial, premises=replace(trial.premises, effort=1.0 if is_plain else THOROUGH)))
 
     def _without_detours(self, plan: Plan) -> Settled | None:
         """A proof with fewer equations, if one of them did nothing for it."""
@@ -108,7 +116,7 @@ class Inquiry:
             return None  # an inequality can be true of an old example by chance
         if any(same_claim(fact.tree, self.tree) and not fact.general for fact in plan.hypotheses):
             return None
-        signs = list(islice(_signs([plan.tree, *(fact.tree for fact in plan.hypotheses)]), _MOST_SIGNS))
+        signs = list(islice(positives([plan.tree, *(fact.tree for fact in plan.hypotheses)]), _MOST_SIGNS))
         signed = self.trial(plan, signs)
         if signed is None:
             return None
@@ -157,7 +165,8 @@ class Inquiry:
         if doubtful and all(fact.place for fact in doubtful):
             reason = f"it follows from {' and '.join(dict.fromkeys(fact.place for fact in doubtful))}"
         elif doubtful:
-            reason = "it holds under an assumption that was not found in the text"
+            is_odd = any(all(side.kind == "symbol" for side in fact.tree.args) for fact in doubtful if not fact.place)
+            reason = SIDE_CONDITION if is_odd else "it holds under an assumption that was not found in the text"
         elif trial.signs:
             reason = SIDE_CONDITION if self._needs_signs(trial) else "it holds wherever it is defined"
         else:
@@ -181,31 +190,3 @@ class Inquiry:
     def _needs_signs(self, trial: Trial) -> bool:
         bare = self.trial(trial.plan) if self.tree.text in ORDERS else None
         return bare is not None and bare.is_broken
-
-
-def _signs(trees: Sequence[Expr]) -> Iterator[str]:
-    """That the symbols are positive, where that could matter and is not just what is claimed."""
-    is_order = any(part.kind == "relation" and part.text in ORDERS for tree in trees for part in tree.walk())
-    step = trees[0]
-    bounded = (
-        [side for side, other in (step.args, step.args[::-1]) if not other.letters] if step.kind == "relation" else []
-    )
-    found = (symbol for tree in trees for symbol in _signed(tree, is_order, frozenset()))
-    return (f"{spell(symbol)} > 0" for symbol in dict.fromkeys(found) if symbol not in bounded)
-
-
-def _signed(tree: Expr, matters: bool, bound: frozenset[str]) -> Iterator[Expr]:
-    if tree.kind == "symbol":
-        if matters and not (tree.is_opaque or tree.key in ("e", r"\infty", *bound)):
-            yield tree
-        return
-    if tree.kind == "power" and tree.args[0].kind == "add" and tree.args[1].letters and tree.args[0].letters:
-        yield tree.args[0]
-    if tree.kind in ("bars", "norm", "inner", "transpose", "over", "law", "given", "range", "in", "where"):
-        return
-    matters &= tree.kind not in ("mean", "variance", "indicator") or not re.search("[XYZ]", "".join(tree.letters))
-    bound |= tree.args[0].letters if tree.kind == "bind" else frozenset()
-    for k, part in enumerate(tree.args):
-        is_base = tree.kind == "power" and k == 0 and not tree.args[1].text.isdigit()
-        is_inside = tree.kind == "root" or (tree.kind == "function" and tree.text in ("log", "ln"))
-        yield from _signed(part, matters or is_base or is_inside or (tree.kind == "div" and k == 1), bound)

@@ -12,6 +12,7 @@ from proofkit.informal import Expr
 from proofkit.informal.grammar import ORDERS
 from proofkit.informal.propositions import is_explicit
 from proofkit.informal.rewriting import Rule, definition
+from proofkit.informal.tree import letter
 
 _MOST_FACTS = 150
 
@@ -53,6 +54,12 @@ class Fact:
         if rule is None:
             return False
         return rule.value.kind == "symbol" or (not rule.value.letters and not rule.pattern.is_called)
+
+    @property
+    def is_declaration(self) -> bool:
+        """Whether it only names a space, as `x \\in \\mathbb{R}^d` does."""
+        space = self.tree.args[1] if self.tree.text == r"\in" else self.tree
+        return (space.args[0] if space.kind == "power" else space) == letter(r"\mathbb{R}")
 
     @property
     def is_sure(self) -> bool:

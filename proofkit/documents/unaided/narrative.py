@@ -171,12 +171,18 @@ class Narrative:
 
     def record(self, step: Step, text: str, place: str, result: Result) -> None:
         """Take in a step that has been judged. One that is refuted is never used, nor is the chain through it."""
-        facts = self._facts(text, place, False) if result.verdict is not Verdict.REFUTED and not step.aside else []
+        facts = self._facts(text, place, False) if result.verdict is not Verdict.REFUTED else []
+        if len(facts) == 1 and facts[0].tree.text in (r"\implies", r"\iff"):  # a derivation claims its last line too
+            facts += self._facts(spell_tree(facts[0].tree.args[1]), place, False)
         link = facts[0].tree if len(facts) == 1 and facts[0].tree.kind == "relation" else None
         is_stated = self._knowledge.setting == "statement" and self._mood is not Mood.ASSUMED
         is_proved = result.verdict is Verdict.PROVED and not is_stated
         is_opening = step.index == 0 and (self._is_last(step) or any(fact.rule for fact in facts))
-        is_granted = any(self._is_given(fact, self._mood if is_opening else Mood.DOUBTED) for fact in facts)
+        is_granted = (
+            not step.aside
+            and len(facts) == 1
+            and any(self._is_given(fact, self._mood if is_opening else Mood.DOUBTED) for fact in facts)
+        )
         is_given = is_proved or (is_granted and (not step.proviso or any(fact.rule for fact in facts)))
         self._is_sound = is_given and (step.index == 0 or self._is_sound)
         self._chain = link if step.index == 0 else _joined(self._chain, link)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice, product
+from itertools import chain, combinations, islice, product
 from typing import NamedTuple
 
 from proofkit.documents.unaided.knowledge import Fact
@@ -15,7 +15,8 @@ from proofkit.informal.rewriting import instance, rules_of, unfolded
 _MOST_RULES = 5
 _MOST_ROUNDS = 3
 _WIDTH = 3  # of the search for several equations that fit together
-_MOST_HYPOTHESES = 4
+_MOST_HYPOTHESES = 3
+_POOL = 12
 _MOST_INSTANCES = 16
 _RECENT = 30  # relations that are considered as hypotheses
 
@@ -24,6 +25,11 @@ class Plan(NamedTuple):
     tree: Expr  # the step, after the rewriting
     rewriting: tuple[Fact, ...] = ()  # in the order in which they are applied
     hypotheses: tuple[Fact, ...] = ()
+
+    @property
+    def has_value(self) -> bool:
+        """Whether it puts a number in the place of a letter."""
+        return any(fact.is_value and fact.rule and not fact.rule.value.letters for fact in self.rewriting)
 
 
 def atoms(tree: Expr) -> set[Expr | str]:
@@ -52,7 +58,7 @@ def ranges(trees: Sequence[Expr], facts: Sequence[Fact]) -> list[Fact]:
     found: dict[Expr, Fact] = {}
     for fact in facts:
         subject = fact.subject
-        if subject is None:
+        if subject is None or fact.is_declaration:
             continue
         is_family = all(slot.kind != "call" and all(index.is_letter for index in slot.args) for slot in subject.args)
         for symbol in symbols:
@@ -135,19 +141,42 @@ def _exhausted(plan: Plan, definitions: Sequence[Fact]) -> Iterator[Plan]:
 
 
 def assumings(plan: Plan, facts: Sequence[Fact]) -> Iterator[Plan]:
-    """Single relations that speak of nothing but what the step does, and then several that fit together."""
+    """Small groups of relations that account for the step's loose ends, and have none of their own."""
     tree, own = plan.tree, atoms(plan.tree)
     candidates = [fact for fact in facts if not fact.subject and fact not in plan.rewriting and fact.tree.letters]
-    related = [fact for fact in candidates if fact.tree.letters & tree.letters][:_RECENT]
-    rewritten = [_rewritten(fact, plan) for fact in related]
-    pool = [fact for fact in rewritten if not fact.is_stale or atoms(fact.tree) <= own]
-    pool += [each for fact in rewritten for each in islice(_instances(fact, tree, own), 2)]
+    related = [_rewritten(fact, plan) for fact in candidates if fact.tree.letters & tree.letters][:_RECENT]
+    pool = [each for fact in related for each in (fact, *islice(_instances(fact, tree), 3))]
     pool = list({fact.tree: fact for fact in reversed(pool) if fact.tree != tree}.values())[::-1]
-    closed = [fact for fact in pool if atoms(fact.tree) <= own and atoms(fact.tree)]
-    closed.sort(key=lambda fact: -len(atoms(fact.tree)))
-    groups = [*([fact] for fact in closed[:_MOST_HYPOTHESES]), closed[:_MOST_HYPOTHESES], _fitting(pool, own)]
-    for group in dict.fromkeys(tuple(group) for group in groups if group):
-        yield plan._replace(hypotheses=group)
+    spoken = {fact: frozenset(_as_in(atom, own) for atom in atoms(fact.tree)) for fact in pool}
+    pool = [fact for fact in pool if spoken[fact] & own]
+    pool = sorted(pool, key=lambda fact: len(spoken[fact] - own))[:_POOL]
+    pool += _definitions_of({atom for fact in pool for atom in spoken[fact]} - own, candidates, spoken)
+    ends = loose_ends(tree)
+    ranked = []
+    for group in chain.from_iterable(combinations(pool, size) for size in range(1, _MOST_HYPOTHESES + 1)):
+        counts = Counter(chain.from_iterable(spoken[fact] for fact in group))
+        foreign = [count for atom, count in counts.items() if atom not in own]
+        missed = len(ends - counts.keys())
+        if 1 not in foreign and missed <= (tree.text != "="):
+            ranked.append((missed + len(group) + len(foreign) / 2, -len(counts.keys() & own), group))
+    for *_, group in sorted(ranked, key=lambda entry: entry[:2]):
+        defining = [fact for fact in group if len(group) > 1 and fact.rule and fact.rule.pattern not in own]
+        rest = tuple(fact for fact in group if fact not in defining)
+        yield Plan(tree, (*plan.rewriting, *defining), rest) if rest else plan._replace(hypotheses=group)
+
+
+def _as_in(atom: Expr | str, own: set[Expr | str]) -> Expr | str:
+    """What is said of x_s bears on a sum of the x_s."""
+    return atom.key if isinstance(atom, Expr) and atom not in own and atom.key in own else atom
+
+
+def _definitions_of(
+    unknowns: set[Expr | str], facts: Sequence[Fact], spoken: dict[Fact, frozenset[Expr | str]]
+) -> list[Fact]:
+    """Those that a hypothesis needs, though they share no letter with the step."""
+    found = [fact for fact in facts if fact.rule and fact.rule.pattern in unknowns and fact not in spoken][:3]
+    spoken.update({fact: frozenset(atoms(fact.tree)) for fact in found})
+    return found
 
 
 def _rewritten(fact: Fact, plan: Plan) -> Fact:
@@ -156,23 +185,9 @@ def _rewritten(fact: Fact, plan: Plan) -> Fact:
     return replace(fact, tree=own.tree) if own.rewriting else fact
 
 
-def _fitting(pool: Sequence[Fact], own: set[Expr | str]) -> list[Fact]:
-    """An unknown that only one hypothesis has, and the step has not, makes that hypothesis useless."""
-    for limit in (12, 8, 6, _MOST_HYPOTHESES):
-        group = list(pool[:limit])
-        while True:
-            counts = Counter(atom for fact in group for atom in atoms(fact.tree))
-            kept = [fact for fact in group if all(atom in own or counts[atom] > 1 for atom in atoms(fact.tree))]
-            if len(kept) == len(group):
-                break
-            group = kept
-        if len(group) <= _MOST_HYPOTHESES:
-            return group
-    return []
-
-
-def _instances(fact: Fact, tree: Expr, own: set[Expr | str]) -> Iterator[Fact]:
+def _instances(fact: Fact, tree: Expr) -> Iterator[Fact]:
     """The fact at other points: the letters that it has as arguments or indices become those of the step."""
+    own = atoms(tree)
     options: dict[str, dict[Expr, None]] = {}
     symbols = [part for part in tree.walk() if part.kind == "symbol" and part.args]
     for general in (part for part in fact.tree.walk() if part.kind == "symbol" and part.args):
@@ -185,7 +200,7 @@ def _instances(fact: Fact, tree: Expr, own: set[Expr | str]) -> Iterator[Fact]:
     for chosen in islice(product(*options.values()), _MOST_INSTANCES) if options else ():
         is_distinct = len(set(chosen)) == len(chosen)
         other = instance(fact.tree, dict(zip(options, chosen, strict=True))) if is_distinct else None
-        if other and other != fact.tree and atoms(other) <= own:
+        if other and other != fact.tree and len(atoms(other) - own) < len(atoms(fact.tree) - own):
             yield replace(_instance(fact, other), is_given=False)
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from proofkit.documents.unaided.knowledge import Fact
-from proofkit.documents.unaided.plans import Plan, atoms, loose_ends, replayed
+from proofkit.documents.unaided.plans import Plan, atoms, replayed
 from proofkit.informal import Expr, spell
 from proofkit.informal.grammar import ORDERS
 from proofkit.informal.rewriting import instance
@@ -122,18 +122,27 @@ def _totals(tree: Expr) -> Iterator[Fact]:
 
 
 def _replacements(plan: Plan) -> Iterator[Plan]:
-    """The step puts a symbol in the place of one part, or a part in the place of a symbol, and keeps all the rest."""
+    """The step puts one part in the place of another and keeps the rest, so the rest can be checked."""
     tree = plan.tree
+    left, right = map(_units, tree.args)
+    regrouped = [(*(left - right), *(right - left))] if len(left - right) == len(right - left) == 1 else []
     pairs = list(dict.fromkeys(_differences(*tree.args)))
-    if len(pairs) != 1 or not atoms(tree.args[0]) & atoms(tree.args[1]) or _is_term(*pairs[0], tree):
-        return
-    old, new = pairs[0]
-    if not any(side.kind == "symbol" and not side.is_opaque and not side.is_called for side in (old, new)):
-        return
-    if not (old.letters and new.letters) or not old.letters | new.letters <= tree.letters or not loose_ends(tree):
-        return
-    for sign in ("=",) if tree.text == "=" else (r"\le", r"\ge") if tree.text in ORDERS else ():
-        yield plan._replace(hypotheses=(_guess(sign, old, new),))
+    for old, new in dict.fromkeys([*(pairs if len(pairs) == 1 else ()), *regrouped]):
+        is_named = any(side.kind == "symbol" and not side.is_opaque for side in (old, new))
+        if _is_term(old, new, tree) or not (old.letters and new.letters) or (old, new) == tree.args:
+            continue
+        if tree.text == "=" and is_named:
+            equation = _guess("=", *((old, new) if old.kind == "symbol" else (new, old)))
+            yield Plan(replayed(tree, [equation]).tree, (*plan.rewriting, equation))
+        elif tree.text in ORDERS and (is_named or (old, new) in regrouped) and atoms(old) != atoms(new):
+            yield from (plan._replace(hypotheses=(_guess(sign, old, new),)) for sign in (r"\le", r"\ge"))
+
+
+def _units(tree: Expr) -> set[Expr]:
+    """The quantities that it computes with."""
+    if tree.kind in ("symbol", "norm", "bars", "inner", "mean", "variance", "bind", "derivative"):
+        return {tree}
+    return {unit for part in tree.args for unit in _units(part)}
 
 
 def _is_term(old: Expr, new: Expr, tree: Expr) -> bool:

@@ -12,9 +12,12 @@ from proofkit.documents.unaided import alarms, unsaid
 from proofkit.documents.unaided.inquiry import Inquiry, Settled
 from proofkit.documents.unaided.knowledge import Fact, same_claim
 from proofkit.documents.unaided.moods import Mood
+from proofkit.documents.unaided.plans import Plan, loose_ends
 from proofkit.informal.grammar import ORDERS, Parsed
 from proofkit.repairs import side_conditions
 from proofkit.results import SIDE_CONDITION, Result, Verdict
+
+_MANY_MODELS = 40
 
 
 class Situation(NamedTuple):
@@ -33,6 +36,8 @@ class Situation(NamedTuple):
 def verdict(situation: Situation, base: Premises, facts: Sequence[Fact]) -> tuple[Result, Premises | None]:
     step, own, parsed = situation.step, situation.own, situation.parsed
     tree = own.tree
+    if parsed.vague and _keeps_remainders(parsed) and (found := Inquiry(base, own.text, tree, facts).settle()):
+        return found
     if parsed.vague:
         return Result(Verdict.OPEN, f"with `{parsed.vague[0]}` it makes no claim that can be checked"), None
     if tree.text == r"\in" and any(part.text.startswith(r"\mathbb") for part in tree.args[1].walk()):
@@ -50,7 +55,8 @@ def verdict(situation: Situation, base: Premises, facts: Sequence[Fact]) -> tupl
     if not is_new and (found := _question(situation, inquiry)):
         return found
     for trial, result in inquiry.survivors[:1]:
-        if result.verdict is Verdict.TESTED and result.models and not (trial.plan.rewriting or trial.plan.hypotheses):
+        is_plausible = result.models > (_MANY_MODELS if loose_ends(tree) else 0)  # samples of functions are scarce
+        if result.verdict is Verdict.TESTED and is_plausible and trial.plan == Plan(tree):
             return replace(result, context=tuple(map(str, trial.facts)), conditions=trial.signs), trial.premises
     if repeated:
         reason = f"it repeats {repeated.place}"
@@ -61,6 +67,14 @@ def verdict(situation: Situation, base: Premises, facts: Sequence[Fact]) -> tupl
     else:
         reason = "it does not hold by itself, and may rest on something that is not stated"
     return Result(Verdict.OPEN, reason), None
+
+
+def _keeps_remainders(parsed: Parsed) -> bool:
+    """Whether all that is vague is one term such as O(x), which both sides have."""
+    if parsed.tree.kind != "relation" or len(parsed.vague) != 2 or any(side.kind != "add" for side in parsed.tree.args):
+        return False
+    left, right = ([term for term in side.args if f"{term.text}(·)" in parsed.vague] for side in parsed.tree.args)
+    return left == right != []
 
 
 def _alarm(situation: Situation, inquiry: Inquiry) -> Settled | None:
