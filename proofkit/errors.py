@@ -40,5 +40,9 @@ class UnprovedError(ProofkitError):
     """Something that is not proved was to be rendered as if it were."""
 
 
+class HypothesisError(ProofkitError):
+    """A theorem was to be applied at values for which it says nothing."""
+
+
 class InternalError(ProofkitError):
     """The kernel and the numeric checker disagree: a bug in proofkit."""

@@ -32,7 +32,9 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
 
 
 def write_texts(
-    texts: Mapping[Path, str], remedy: str = "choose another place with -o", guard: Callable[[], None] = lambda: None
+    texts: Mapping[Path, str | bytes],
+    remedy: str = "choose another place with -o",
+    guard: Callable[[], None] = lambda: None,
 ) -> None:
     """Replace each file with its text. All are written aside first, so a full disk leaves every old file as it was.
 
@@ -42,12 +44,13 @@ def write_texts(
     path = Path()
     try:
         for path, text in texts.items():
+            content = text if isinstance(text, bytes) else text.encode("utf-8", "replace")
             if path.exists() and not path.is_file():
-                path.write_text(text, "utf-8")  # a pipe or a device must not be replaced, and a folder is refused here
+                path.write_bytes(content)  # a pipe or a device must not be replaced, and a folder is refused here
                 continue
             target = Path(os.path.realpath(path))  # a link keeps pointing at the file
             staged[target] = target.with_name(f".proofkit-{os.getpid()}-{len(staged)}.tmp")
-            _stage(staged[target], target, text)
+            _stage(staged[target], target, content)
         guard()
         for path, aside in staged.items():
             aside.replace(path)
@@ -61,10 +64,10 @@ def write_texts(
                 aside.unlink()
 
 
-def _stage(aside: Path, target: Path, text: str) -> None:
+def _stage(aside: Path, target: Path, content: bytes) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
-    with aside.open("w", encoding="utf-8", errors="replace", newline="\n") as stream:
-        stream.write(text)
+    with aside.open("wb") as stream:
+        stream.write(content)
         stream.flush()
         os.fsync(stream.fileno())
     if target.exists():

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from proofkit.errors import ProofkitError, UnprovedError
+from proofkit.errors import HypothesisError, ProofkitError, UnprovedError
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
@@ -29,7 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it flushes at exit
         sys.exit(1)
     except (ProofkitError, OSError) as error:
-        _fail(str(error), 1 if isinstance(error, UnprovedError) else 2)
+        _fail(str(error), 1 if isinstance(error, UnprovedError | HypothesisError) else 2)
     except Exception as error:
         if os.environ.get("PROOFKIT_DEBUG"):
             raise

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from proofkit.cli import publishing, reports
+from proofkit.cli import numbers, publishing, reports
 from proofkit.cli.options import Json, Laws, NoCache, Targets
 from proofkit.cli.terminal import print_json, say
 from proofkit.errors import UsageError
@@ -127,5 +127,6 @@ def list_(
         say(*(listings.axiom_lines() if axioms else listings.theorem_lines(select(targets), laws)))
 
 
-for command in (publishing.build, publishing.render, publishing.graph):
+for command in (publishing.build, publishing.render, publishing.graph, numbers.plot):
     app.command()(command)
+app.command("eval")(numbers.eval_)

@@ -1,0 +1,187 @@
+"""The commands that put numbers into theorems: `eval` and `plot`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from proofkit.cli.options import Json, Title
+from proofkit.cli.terminal import print_json, progress, say
+from proofkit.errors import UnprovedError, UsageError
+from proofkit.files import write_texts
+from proofkit.results import Verdict
+
+if TYPE_CHECKING:
+    from proofkit.bounds.curves import Loss
+    from proofkit.bounds.evaluation import Evaluation
+    from proofkit.bounds.instance import Instance
+    from proofkit.bounds.solving import Solution
+    from proofkit.cli.selection import Selection
+
+_PICTURES = ("svg", "pdf", "png")
+_ROUNDING = {1: "rounded up", -1: "rounded down", 0: "to the nearest digit"}
+
+Arguments = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="[FILE.py] NAME [SYMBOL=VALUE]...",
+        help="A theorem, then values such as eps=0.1, '|H|=2^1000' or 'X~Bernoulli(0.5)'.",
+    ),
+]
+
+
+def _theorems(arguments: Sequence[str]) -> tuple[Selection, list[str]]:
+    """The theorems that are named, and the values. Files only supply theorems, unless none is named."""
+    from dataclasses import replace
+
+    from proofkit.cli.selection import select
+
+    givens = [each for each in arguments if re.search(r"=|~|\\sim", each) and not each.endswith(".py")]
+    targets = [each for each in arguments if each not in givens]
+    if not targets:
+        raise UsageError("name a theorem before the values; `proofkit list` shows them all")
+    selection = select(targets)
+    named = tuple(name for name in selection.named if name in targets) or selection.named
+    for name in named:
+        if not selection.library.theorems[name].claim:
+            raise UsageError(f"`{name}` is a definition, and bounds nothing")
+    return replace(selection, named=named), givens
+
+
+def _instances(selection: Selection, givens: Sequence[str], unknown: str) -> list[Instance]:
+    from proofkit.bounds.instance import Instance
+    from proofkit.bounds.quantities import split
+
+    instances = [Instance(selection.library.theorems[name], givens, unknown) for name in selection.named]
+    for given in givens:
+        if all(given in instance.unused for instance in instances):
+            raise instances[0].unknown_name(split(given)[0])
+    return instances
+
+
+def _proved(selection: Selection) -> Selection:
+    chosen = selection.verify()
+    for result in (chosen.results[name] for name in chosen.named):
+        if result.verdict is not Verdict.PROVED:
+            raise UnprovedError(f"`{result.name}` is {result.verdict}, so its bound is not certain: {result.reason}")
+    return chosen
+
+
+def eval_(
+    arguments: Arguments,
+    solve: Annotated[str, typer.Option(metavar="SYMBOL", help="The unknown to solve for.", show_default=False)] = "",
+    bound: Annotated[
+        str, typer.Option(metavar="VALUE", help="With --solve: what the bound must reach.", show_default=False)
+    ] = "",
+    digits: Annotated[int, typer.Option(min=1, max=30, metavar="N", help="Significant digits.")] = 6,
+    as_json: Json = False,
+) -> None:
+    """Compute a proved bound at given values, or solve it for one unknown."""
+    from proofkit.bounds import evaluation, solving
+
+    if bound and not solve:
+        raise UsageError("--bound is what to solve for; name the unknown with --solve")
+    selection, givens = _theorems(arguments)
+    if len(selection.named) > 1:
+        raise UsageError(f"`eval` takes one theorem; name one of {', '.join(selection.named)}")
+    [instance] = _instances(selection, givens, solve)
+    solution = solving.solve(instance, bound, digits) if solve else None
+    if solution:
+        [instance] = _instances(selection, [*givens, f"{solve}={solution.value}"], "")
+    found = evaluation.evaluate(instance, digits)
+    _proved(selection)
+    if as_json:
+        print_json({"theorem": instance.theorem.name, **_record(found, solution)})
+    else:
+        say(*_lines(found, solution, solve))
+
+
+def _lines(found: Evaluation, solution: Solution | None, unknown: str) -> list[str]:
+    lines = []
+    if solution:
+        lines.append(f"{unknown} = {solution.value}")
+        side = "below" if solution.is_least else "above"
+        lines.append(f"  ${solution.condition}$ holds there, and fails just {side}, at {solution.neighbour}")
+    lines.append(found.statement)
+    if found.bound and not found.bound.is_exact:
+        lines.append(f"  the bound is {found.bound}, {_ROUNDING[found.direction]}")
+    if found.exact:
+        lines.append(f"  the left side is {'' if found.exact.is_exact else 'about '}{found.exact}")
+    if found.assuming:
+        lines.append("  assuming " + ", ".join(f"${each}$" for each in found.assuming))
+    return lines
+
+
+def _record(found: Evaluation, solution: Solution | None) -> dict[str, object]:
+    """Numbers are strings, since a reader's floats would undo the rounding."""
+    solved = solution and {
+        "unknown": solution.unknown,
+        "value": str(solution.value),
+        "fails_at": str(solution.neighbour),
+        "condition": solution.condition,
+    }
+    return {
+        "statement": found.statement,
+        "bound": found.bound and str(found.bound),
+        "rounding": found.bound and ("exact" if found.bound.is_exact else _ROUNDING[found.direction]),
+        "exact": found.exact and str(found.exact),
+        "assuming": found.assuming,
+        "solution": solved,
+    }
+
+
+def plot(
+    arguments: Arguments,
+    over: Annotated[str, typer.Option(metavar="SYMBOL=LOW..HIGH", help="The parameter and its range.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="An .svg, .pdf or .png.")] = Path(
+        "plot.svg"
+    ),
+    steps: Annotated[bool, typer.Option("--steps", help="Draw each line of the proof's chain.")] = False,
+    log_x: Annotated[bool, typer.Option("--log-x", help="Space the parameter logarithmically.")] = False,
+    title: Title = "",
+    as_json: Annotated[bool, typer.Option("--json", help="Print the points instead of drawing them.")] = False,
+) -> None:
+    """Draw proved bounds against a parameter, beside the exact quantity."""
+    from proofkit.bounds.curves import Tracer, merged, points
+    from proofkit.bounds.solving import is_whole
+
+    if (to := output.suffix.lower().lstrip(".")) not in _PICTURES:
+        raise UsageError(f"{output}: a plot is written as .svg, .pdf or .png")
+    name, _, span = over.rpartition("=")
+    if not name:
+        raise UsageError(f"--over {over}: name the parameter too, as in `--over n=10..500`")
+    selection, givens = _theorems(arguments)
+    if steps and len(selection.named) > 1:
+        raise UsageError("--steps follows the proof of one theorem; name only that")
+    instances = _instances(selection, givens, name)
+    xs = points(span, any(map(is_whole, instances)), log_x)
+    tracers = [Tracer(instance, xs) for instance in instances]
+    curves = [tracer.bound() for tracer in tracers]
+    results, losses = _proved(selection).results, []
+    with progress("computing") as show:
+        show("the exact values")
+        if steps:
+            curves, losses = tracers[0].steps(results[selection.named[0]])
+        else:
+            curves += merged(curve for tracer in tracers if (curve := tracer.exact()))
+    worst = max(losses, key=lambda loss: loss.amount, default=None)
+    if as_json:
+        document = {"x": list(map(float, xs)), "curves": list(map(vars, curves)), "losses": list(map(vars, losses))}
+        print_json({**document, "worst": worst and worst.number})
+        return
+    from proofkit.bounds.drawing import picture
+
+    symbol = instances[0].unknown.name if instances[0].unknown else name
+    write_texts({output: picture(symbol, list(map(float, xs)), curves, worst, title, log_x, to)})
+    say(*(_loss_line(loss, loss is worst) for loss in losses), f"wrote {output}")
+
+
+def _loss_line(loss: Loss, is_worst: bool) -> str:
+    amount = f"{'a factor of ' if loss.is_ratio else ''}{loss.amount:.3g}"
+    return f"step {loss.number} loses {amount}{', the most' * is_worst}: ${loss.step}$" + (
+        loss.why and f" ({loss.why})"
+    )
