@@ -41,9 +41,9 @@ def evaluate(instance: Instance, digits: int) -> Evaluation:
     shown = App(claim.op, (second, first) if direction < 0 else (first, second), claim.form)
     return Evaluation(
         _latex(instance, shown),
-        value and numbers.rounded(value, direction, digits),
+        numbers.rounded(value, direction, digits) if value else None,
         direction,
-        exact and numbers.rounded(exact, NEAREST, digits),
+        numbers.rounded(exact, NEAREST, digits) if exact else None,
         tuple(instance.unchecked()),
     )
 

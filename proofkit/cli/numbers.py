@@ -161,7 +161,7 @@ def plot(
     xs = points(span, any(map(is_whole, instances)), log_x)
     tracers = [Tracer(instance, xs) for instance in instances]
     curves = [tracer.bound() for tracer in tracers]
-    results, losses = _proved(selection).results, []
+    results, losses = _proved(selection).results, list["Loss"]()
     with progress("computing") as show:
         show("the exact values")
         if steps:
