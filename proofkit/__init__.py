@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from proofkit.theory.declare import cases as cases
     from proofkit.theory.declare import chain as chain
     from proofkit.theory.declare import conclude as conclude
+    from proofkit.theory.declare import definition as definition
     from proofkit.theory.declare import have as have
     from proofkit.theory.declare import induction as induction
     from proofkit.theory.declare import law as law
@@ -36,7 +37,8 @@ _EXPORTS = {
     "errors": "ProofkitError",
     "results": "Result TheoremResult Verdict",
     "theory": "Library dependency_graph prove",
-    "theory.declare": "admit cases chain conclude have induction law lemma let obtain step theorem use witness",
+    "theory.declare": "admit cases chain conclude definition have induction law lemma let obtain step theorem use"
+    " witness",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __all__ = sorted(_HOMES)

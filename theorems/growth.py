@@ -1,17 +1,19 @@
 """The growth function and the VC dimension."""
 
-from proofkit import chain, have, induction, lemma, let, obtain, step, theorem, witness
+from proofkit import chain, definition, have, induction, lemma, let, obtain, step, theorem, witness
 
 CLASS = [r"\mathcal{F} \ne \emptyset", r"\forall f \in \mathcal{F}: f(z) \in \{-1, 1\}"]
-GROWTH = r"G_{\mathcal{F}}(n) = \sup_{x_1, \dots, x_n} |\{(f(x_1), \dots, f(x_n)) : f \in \mathcal{F}\}|"
-SHATTERS = (
-    r"\mathrm{Shatters}(\mathcal{F}, C) \iff"
-    r" \forall B \subset C: \exists f \in \mathcal{F}: \forall z \in C: (f(z) = 1 \iff z \in B)"
-)
-VC_DIMENSION = r"\forall C: ((C \text{ finite} \land \mathrm{Shatters}(\mathcal{F}, C)) \implies |C| \le d)"
+VC_DIMENSION = r"\mathrm{VCAtMost}(\mathcal{F}, d)"
 MASK = (
     r"\mathrm{Sh}_n(A, u) \iff"
     r" \forall B: \exists v \in A: \forall i \in [n]: (u_i = 1 \implies (v_i = 1 \iff i \in B))"
+)
+
+definition(
+    "growth_function",
+    "Growth function",
+    about="The most ways in which a class can label $n$ points.",
+    let=r"G_{\mathcal{F}}(n) = \sup_{x_1, \dots, x_n} |\{(f(x_1), \dots, f(x_n)) : f \in \mathcal{F}\}|",
 )
 
 theorem(
@@ -19,11 +21,7 @@ theorem(
     "The growth function bounds the Rademacher average",
     about="On a given sample the class is a finite set of sign patterns, to which Massart's lemma applies.",
     assume=[r"n \in \mathbb{Z}", r"n \ge 1", r"Z_i \text{ iid}", r"\epsilon_i \text{ Rademacher}", *CLASS],
-    let=[
-        r"\mathrm{Rad}_n(\mathcal{F})"
-        r" = \mathbb{E}[\sup_{f \in \mathcal{F}} \frac{1}{n} \sum_{i=1}^n \epsilon_i f(Z_i)]",
-        GROWTH,
-    ],
+    let=["rademacher_average", "growth_function"],
     claim=r"\mathrm{Rad}_n(\mathcal{F}) \le \sqrt{\frac{2 \log G_{\mathcal{F}}(n)}{n}}",
     proof=[
         let(r"A = \{(f(Z_1), \dots, f(Z_n)) : f \in \mathcal{F}\}"),
@@ -34,6 +32,25 @@ theorem(
             r"\le \frac{\sqrt{n} \sqrt{2 \log G_{\mathcal{F}}(n)}}{n}",
             r"= \sqrt{\frac{2 \log G_{\mathcal{F}}(n)}{n}}",
         ),
+    ],
+)
+
+definition(
+    "shattering",
+    "Shattering",
+    about="A class shatters a set of points if it can label them in every way.",
+    let=r"\mathrm{Shatters}(\mathcal{F}, C) \iff"
+    r" \forall B \subset C: \exists f \in \mathcal{F}: \forall z \in C: (f(z) = 1 \iff z \in B)",
+)
+
+definition(
+    "vc_dimension",
+    "VC dimension",
+    about="The VC dimension is the size of the largest set that is shattered. It may be infinite, so what we define"
+    " is that it is at most $d$.",
+    let=[
+        "shattering",
+        VC_DIMENSION + r" \iff \forall C: ((C \text{ finite} \land \mathrm{Shatters}(\mathcal{F}, C)) \implies |C| \le d)",
     ],
 )
 
@@ -78,7 +95,7 @@ theorem(
     "The Sauer–Shelah lemma",
     about="If the VC dimension is at most $d$, so that no larger set is shattered, the growth function is polynomial.",
     assume=[r"n \in \mathbb{N}", r"d \in \mathbb{N}", *CLASS, VC_DIMENSION],
-    let=[GROWTH, SHATTERS],
+    let=["growth_function", "vc_dimension"],
     claim=r"G_{\mathcal{F}}(n) \le \sum_{k=0}^d \binom{n}{k}",
     proof=[
         let(MASK, r"P(x) = \{(f(x_1), \dots, f(x_n)) : f \in \mathcal{F}\}"),
@@ -137,7 +154,7 @@ theorem(
     "Polynomial growth",
     about="This is the form in which the Sauer–Shelah lemma is used.",
     assume=[*WHOLE, *CLASS, VC_DIMENSION],
-    let=[GROWTH, SHATTERS],
+    let=["growth_function", "vc_dimension"],
     claim=r"G_{\mathcal{F}}(n) \le (\frac{en}{d})^d",
     proof=[
         chain(

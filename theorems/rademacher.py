@@ -1,9 +1,18 @@
 """Rademacher averages."""
 
-from proofkit import cases, chain, have, lemma, let, step, theorem
+from proofkit import cases, chain, definition, have, lemma, let, step, theorem
 
 N = [r"n \in \mathbb{Z}", r"n \ge 1"]
 SIGNS = r"\epsilon_i \text{ Rademacher}"
+
+definition(
+    "rademacher_average",
+    "Rademacher average",
+    about="How well a class of functions can correlate with random signs on a random sample.",
+    assume=[r"Z_i \text{ iid}", SIGNS],
+    let=r"\mathrm{Rad}_n(\mathcal{G})"
+    r" = \mathbb{E}[\sup_{g \in \mathcal{G}} \frac{1}{n} \sum_{i=1}^n \epsilon_i g(Z_i)]",
+)
 
 lemma(
     "best_multiplier",
@@ -54,8 +63,7 @@ theorem(
     about="The expected largest gap between a mean and its estimate is at most twice the Rademacher average."
     " The class may be infinite.",
     assume=[*N, r"Z, Z_i, Z'_i \text{ iid}", SIGNS],
-    let=r"\mathrm{Rad}_n(\mathcal{G})"
-    r" = \mathbb{E}[\sup_{g \in \mathcal{G}} \frac{1}{n} \sum_{i=1}^n \epsilon_i g(Z_i)]",
+    let="rademacher_average",
     claim=r"\mathbb{E}[\sup_{g \in \mathcal{G}} (\mathbb{E}[g(Z)] - \frac{1}{n} \sum_{i=1}^n g(Z_i))]"
     r" \le 2 \mathrm{Rad}_n(\mathcal{G})",
     proof=[

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 
 from proofkit.errors import ReadError
 from proofkit.notation import chance, vectors
@@ -262,6 +263,8 @@ def define(env: Environment, node: Node, earlier: frozenset[str]) -> tuple[Symbo
         for parameter, variable in zip(parameters, variables, strict=True):
             stack.enter_context(env.binding(parameter.text, variable, "parameter", node.args[1:]))
         body = env.read(node.args[1], BOOL if node.text == r"\iff" else None)
+    for parameter, variable in zip(parameters, variables, strict=True):
+        env.last.append(partial(_like_its_namesake, env, parameter.text, variable))
     type_, extent = body.type, body.extent
     for variable in reversed(variables):
         type_ = function(variable.type, type_)
@@ -276,6 +279,12 @@ def define(env: Environment, node: Node, earlier: frozenset[str]) -> tuple[Symbo
 
     _hide_arguments(env, symbol, len(parameters), outcomes)
     return symbol, Draft(type_, lambda: _abstract([*(variable.term for variable in variables), *outcomes()], body.term))
+
+
+def _like_its_namesake(env: Environment, name: str, parameter: Draft) -> None:
+    """If no use shows what a set among the parameters holds, it holds what the set of that name does."""
+    if env.kind(parameter) == "set" and (namesake := env.find(name, False)):
+        env.types.unify(parameter.type, namesake.meaning.type)
 
 
 def record(env: Environment, symbol: Symbol, value: Term, text: str) -> Var:

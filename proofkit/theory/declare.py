@@ -102,6 +102,7 @@ class Theorem(Statement):
     kind: str
     proof: Proof = field(hash=False)
     place: str
+    defined: tuple[str, ...] = ()  # the definitions that `let` named, once the library has put in their formulas
 
 
 Texts = str | Sequence[str]
@@ -154,6 +155,11 @@ def lemma(
 ) -> Theorem:
     """A theorem that is printed as a lemma, and is used only where a step names it."""
     return theorem(name, title, claim=claim, assume=assume, let=let, about=about, proof=proof, kind="lemma", role=None)
+
+
+def definition(name: str, title: str = "", *, let: Texts, assume: Texts = (), about: str = "") -> Theorem:
+    """Notation that a later `let` may call up by `name`. `assume` says what its letters are, and is not passed on."""
+    return theorem(name, title, claim=r"\top", assume=assume, let=let, about=about, kind="definition", role=None)
 
 
 def law(name: str, assume: Texts, claim: str, *proof: str | Move, role: Role | None = None, title: str = "") -> Theorem:

@@ -14,6 +14,7 @@ from proofkit.resources import folder
 from proofkit.results import TheoremResult
 from proofkit.tactics.rules import Laws
 from proofkit.theory.declare import Theorem, collected
+from proofkit.theory.definitions import with_definitions
 from proofkit.theory.graph import settle
 from proofkit.theory.hints import unknown_name
 from proofkit.theory.verify import verify_alone
@@ -28,8 +29,9 @@ class Library:
             if (other := self.theorems.get(theorem.name)) or theorem.name in AXIOMS or theorem.name in DEFINITIONS:
                 where = f"at {other.place}" if other else "by an axiom"
                 raise UsageError(f"{theorem.place}: the name `{theorem.name}` is taken {where}; choose another")
-            self.theorems[theorem.name] = theorem
-        self.statements: Mapping[str, Statement] = {**DEFINITIONS, **AXIOMS, **self.theorems}
+            self.theorems[theorem.name] = with_definitions(theorem, self.theorems)
+        claims = {name: each for name, each in self.theorems.items() if each.kind != "definition"}
+        self.statements: Mapping[str, Statement] = {**DEFINITIONS, **AXIOMS, **claims}
         self._alone: dict[str, TheoremResult] = {}
 
     @staticmethod

@@ -13,7 +13,7 @@ from proofkit.errors import InternalError, ReadError
 from proofkit.kernel import Fact
 from proofkit.results import Block, Result, TheoremResult, Verdict, worst
 from proofkit.tactics.rules import Laws
-from proofkit.terms.build import conjunction, free_variables, linked
+from proofkit.terms.build import free_variables, linked
 from proofkit.theory.declare import Theorem
 from proofkit.theory.proofs import ProofError, Runner, State
 
@@ -34,7 +34,7 @@ def verify_alone(theorem: Theorem, laws: Laws, statements: Mapping[str, Statemen
         proof=(),
         steps=0,
         models=0,
-        uses=(),
+        uses=theorem.defined,
         axioms=(),
         admitted=(),
         regularity=(),
@@ -44,9 +44,12 @@ def verify_alone(theorem: Theorem, laws: Laws, statements: Mapping[str, Statemen
         head = replace(head, hypotheses=theorem.hypotheses, definitions=definitions, statement=theorem.statement)
     except ReadError as error:
         return replace(head, reason=f"{theorem.place}: {error}")
+    if theorem.kind == "definition":
+        return replace(head, verdict=Verdict.PROVED, statement="")
     state, runner, blocks = _start(theorem, laws), Runner(statements), list[Block]()
     tested = _test(theorem, state)
-    runner.check_defined(state, conjunction([*theorem.premises, state.shown]), theorem.place)
+    for part in (*theorem.premises, state.shown):
+        runner.check_defined(state, part, theorem.place)
     sources: frozenset[kernel.Source] = frozenset()
     try:
         fact = runner.run(theorem.proof, state, blocks, theorem.place)
@@ -66,7 +69,7 @@ def verify_alone(theorem: Theorem, laws: Laws, statements: Mapping[str, Statemen
         proof=tuple(blocks),
         steps=runner.written,
         models=tested.models,
-        uses=tuple(sorted({*names(sources, "theorem"), *(name for result in results for name in result.uses)})),
+        uses=tuple(sorted({*head.uses, *names(sources, "theorem"), *(name for each in results for name in each.uses)})),
         axioms=tuple(sorted({*names(sources, "axiom"), *(name for result in results for name in result.axioms)})),
         admitted=tuple(dict.fromkeys(name for result in results for name in result.admitted)),
         regularity=regularity(state.setting.context, theorem.conclusion, sources),
