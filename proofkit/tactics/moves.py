@@ -94,7 +94,8 @@ class Mover:
                 [operands(context.remember(as_tail(context, term)).prop)[1]] if direction > 0 and self.rules else []
             )
         sides = [each for each in _sides(self.rules, direction) if head(_pattern(*each)) == head(term)]
-        for rule, start in sorted(sides, key=lambda each: _fit(*each, views)) if self.unasked else sides:
+        sides = [(rule, start) for rule, start in sides if not (rule.name and self._brings_in(_pattern(rule, 1 - start)))]
+        for rule, start in sorted(sides, key=lambda each: _fit(each[0], each[1], views)) if self.unasked else sides:
             pattern = _pattern(rule, start)
             for view in dict.fromkeys(views):
                 context.spend(0.2)
@@ -107,6 +108,10 @@ class Mover:
                     for completed in completions(context, match, 1 - start, self.goal):
                         with suppress(StuckError):
                             yield self._apply(context, completed, start, term)
+
+    def _brings_in(self, result: Term) -> bool:
+        """Whether an unasked rewrite would bring in a kind of term that the other side could not be rid of."""
+        return self.unasked and bool(_landmarks(result) & {"sup", "binom"} - _landmarks(self.goal))
 
     def _apply(self, context: Context, match: Match, start: int, term: Term) -> tuple[Term, bool]:
         old, new = (match.value(operands(match.rule.conclusion)[k]) for k in (start, 1 - start))

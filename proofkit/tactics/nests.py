@@ -63,7 +63,8 @@ def _throughout(context: Context, term: Term) -> Fact:
 
 
 def _under(binder: Bind, variable: Var, bodies: Fact) -> Fact:
-    return kernel.congruent_under(binder.kind, variable, binder.domain and kernel.reflexive(binder.domain), bodies)
+    domains = None if binder.domain is None else kernel.reflexive(binder.domain)
+    return kernel.congruent_under(binder.kind, variable, domains, bodies)
 
 
 def _flattened(context: Context, product: Term, room: int) -> Fact:

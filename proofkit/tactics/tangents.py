@@ -21,6 +21,7 @@ from proofkit.tactics.derived import operands
 from proofkit.tactics.leaves import outer_binders
 from proofkit.tactics.limits import limits
 from proofkit.tactics.matching import Match, head, replace
+from proofkit.tactics.normal import normalize
 from proofkit.tactics.polynomial import cancel, expand, sum_of, term_of
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import side
@@ -78,6 +79,10 @@ def with_multipliers(context: Context, goal: Term, binder: Bind, variable: Var) 
         if head(fact.prop) in ("le", "lt", "eq") and operands(fact.prop)[0].type == REAL:
             slack = sub(*operands(fact.prop)[::-1])
             pieces, rest = lift(slack, binder.kind, domain, variable)
+            if not pieces and outer_binders(slack):
+                fact = kernel.apply(normalize(context, fact.prop), fact)
+                slack = sub(*operands(fact.prop)[::-1])
+                pieces, rest = lift(slack, binder.kind, domain, variable)
             multipliers = [ONE, neg(ONE)] if head(fact.prop) == "eq" else [ONE]
             if len(pieces) == 1 and head(fact.prop) == "eq":
                 multipliers += _balancing(body, pieces[0], div(neg(term_of(rest)), count))
