@@ -19,6 +19,7 @@ def place(outline: Outline, edit: Edit) -> _Span:
     parts: list[Sum | Summand] = [*outline.terms, *outline.sums]
     spans = [(part.start, part.end) for part in parts] + [(term.body, term.end) for term in outline.terms]
     spans = [(start, end) for start, end in spans if start <= edit.start and edit.end <= end]
+    spans = [span for span in spans if edit.text or span != (edit.start, edit.end)]
     if edit.text.lstrip().startswith(("+", "-")) and edit.start == edit.end:
         spans = [span for span in spans if span in {(each.start, each.end) for each in outline.sums}]
     return min(spans, key=lambda s: (s[1] - s[0] < _SHORTEST, s[1] - s[0]), default=(edit.start, edit.end))
@@ -34,7 +35,7 @@ def described(outline: Outline, edits: Sequence[Edit]) -> str:
             inside = [Edit(e.start - start, e.end - start, e.text) for e in edits if start <= e.start <= e.end <= end]
             old = outline.text[start:end]
             new = applied(old, inside).strip()
-            changes.append(f"write `{new}` for `{old}`" if new else f"leave out `{old}`")
+            changes.append(f"write `{new}` for `{old}`")
     return ", and ".join(changes)
 
 

@@ -23,7 +23,7 @@ from proofkit.repairs.solved import Solver
 from proofkit.repairs.triviality import has_empty_range, is_clumsy, is_trivial
 from proofkit.repairs.writing import Candidate
 from proofkit.results import Counterexample, Edit, Repair, Verdict
-from proofkit.terms import REAL, App, Num, Term, Var, stem
+from proofkit.terms import REAL, App, Num, Term, Var, parts, stem
 from proofkit.terms.build import eq
 
 MOST_CHARACTERS = 2000
@@ -31,8 +31,9 @@ _MOST_REPAIRS = 3
 _POINTS = 48
 _READING = 120_000  # characters of all the candidates that are read for one step
 _MOST_TESTS = 40
+_MOST_ALIKE = 2  # constants in one place for which a proof is sought
 _WORK = 400_000  # of evaluating them, in the units of the numeric checker
-_EFFORTS = (0.9, 0.2, 0.1, 0.1)  # of the proofs that may fail
+_EFFORTS = (0.9, 0.3, 0.3, 0.2, 0.1)  # of the proofs that may fail
 _MARGIN = 0.6  # a rival that costs less than this more makes the best repair uncertain
 _SHOWN = 0.45  # and within this it is worth showing
 _LEFT = 0.15  # a step is more often wrong in what it arrives at than in what it starts from
@@ -61,6 +62,11 @@ class _Survivor:
     is_sharp: bool = False  # nothing stronger of its kind holds, so it is not one choice among many
     touched: tuple[tuple[Neighbour, str], ...] = ()  # the steps beside it that change too, with their new texts
 
+    @property
+    def family(self) -> Hashable:
+        """The same for candidates that differ only in a constant."""
+        return self.assume, *((edit.start, re.sub(r"\\frac|[\d{}. ]", "", edit.text)) for edit in self.edits)
+
 
 def repairs(
     premises: Premises, text: str, found: Counterexample | None = None, neighbours: Sequence[Neighbour] = ()
@@ -81,6 +87,7 @@ class _Search:
     ) -> None:
         self._premises, self._outline, self._step = premises, outline, step
         self._goal = goal = step.goals[0]
+        self._is_inequality = isinstance(goal, App) and goal.op != "eq"
         hypotheses = step.setting.hypotheses
         self._samples = Samples(hypotheses, goal, _POINTS)
         pinned = _pinned(goal, found)
@@ -96,6 +103,8 @@ class _Search:
         efforts = list(_EFFORTS)
         for survivor in self._survivors(offered):
             rivals.append(survivor)
+            if sum(each.family == survivor.family for each in rivals) > _MOST_ALIKE:
+                continue
             if repair := self._proved(survivor, efforts[0]):
                 offered.append(repair)
                 efforts = efforts[-2:]
@@ -173,7 +182,7 @@ class _Search:
                     return None
                 cost -= _MENDS * (held is False and holds is True)
                 touched.append((neighbour, neighbour.beside(_shared(neighbour, new))))
-        is_sharp = bool(pairs) and all(starmap(close, pairs))
+        is_sharp = not self._is_inequality and bool(pairs) and all(starmap(close, pairs))
         return _Survivor(cost, text, candidate.edits, step, (), is_sharp or self._only_turns(goal), tuple(touched))
 
     def _values(self, goal: Term) -> list[tuple[float, float]]:
@@ -192,10 +201,10 @@ class _Search:
 
     def _only_turns(self, goal: Term) -> bool:
         """Whether just the sign of an inequality changes, and no chain's direction rests on it."""
-        if not (isinstance(self._goal, App) and self._goal.op != "eq" and self._keeps_sides(goal)):
+        if not (self._is_inequality and self._keeps_sides(goal)):
             return False
         # Between unrelated sides it is as likely that an assumption is the wrong way round.
-        left, right = self._goal.args
+        left, right = parts(self._goal)
         return not self._neighbours and not left.free.isdisjoint(right.free)
 
     def _holds(self, neighbour: Neighbour, outline: Outline) -> bool | None:

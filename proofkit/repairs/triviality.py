@@ -31,8 +31,9 @@ def is_trivial(old: Term, new: Term, values: _Values, old_values: _Values) -> bo
     if isinstance(new, App) and new.op != "eq":
         # Nothing is said by sides that lie apart, as a probability and something above 1 do.
         is_apart = any(all(a <= middle <= b for a, b in values) for middle in (0, 1))
-        return varying < was_varying or (varying == 2 and is_apart)
-    return varying == 0 < was_varying == 2
+        return varying < was_varying or (is_apart and all(side.free for side in after))
+    # A side may turn out to be a number, but not through a change that makes its letters cancel.
+    return varying < was_varying and any(side.free and side not in before for side in after)
 
 
 def has_empty_range(goal: Term, samples: Samples) -> bool:
@@ -58,7 +59,7 @@ def _is_idle(term: Term) -> bool:
         case App("sqrt", (App("pow", (_, Num(power))),)):
             return power == 2
         case App("div" | "le" | "lt" | "eq" | "min" | "max", (a, b)):
-            return a == b or (term.op == "div" and b == ONE)
+            return a == b or (term.op == "div" and (b == ONE or a == ZERO))
         case App("pow", (base, power)):
             return power in (ZERO, ONE) or base == ONE
         case App("mul", (a, b)):

@@ -61,6 +61,10 @@ def test_a_sum_is_never_emptied():
     assert all(each.claim.count(r"\sum_{k=1}^n") == 2 for each in found)
 
 
+def test_a_side_is_never_made_to_vanish():
+    assert not any(each.edits[0].start < 20 for each in repairs(r"\frac{1}{n} (a^2 + b^2) = 0", ["n > 0"]))
+
+
 def test_only_a_repair_without_a_rival_is_certain():
     assert repairs("(x-2)^2 = x^2 - 2x + 4")[0].is_certain
     assert not any(each.is_certain for each in repairs("2 + 3 = 6"))
