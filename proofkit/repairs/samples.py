@@ -42,6 +42,7 @@ class Samples:
     def __init__(self, hypotheses: Sequence[Term], goal: Term, count: int) -> None:
         self._problem = Problem(hypotheses, goal)
         self._random = Random(0)
+        self._reach = 4  # how far a count goes above its least value; it shrinks if models prove costly
         self.work = 0  # done so far, in the units of the numeric checker
         self.points: list[Point] = []
         with ctx.workprec(reals.PRECISION):
@@ -56,8 +57,8 @@ class Samples:
 
     def _draw(self, is_ordinary: bool) -> Point | None:
         random = self._random
-        sampler = Sampler(random, random.choice((3, 4, 5)), self._problem.numerals)
-        fill = _ordinary(random, sampler) if is_ordinary else sampler
+        sampler = Sampler(random, random.randint(2, self._reach + 1), self._problem.numerals)
+        fill = _ordinary(random, sampler, self._reach) if is_ordinary else sampler
         model = self._problem.model(fill)
         model.fuel = _FUEL
         try:
@@ -66,6 +67,7 @@ class Samples:
             return None
         finally:
             self.work += _FUEL - max(0, model.fuel)
+            self._reach = max(1, self._reach - (model.fuel < _FUEL // 2))
         return found and Point(model, found.claim, is_ordinary)
 
     @property
@@ -80,7 +82,7 @@ class Samples:
         """Whether the goal is false, or has no value, at a point where the claim has one."""
         other = copy(self._problem)
         other.claim = formula(goal)
-        points = [point for point in self.points if point.status is not Status.UNDEFINED]
+        points = [point for point in self.points if point.status is not Status.UNDEFINED] or self.points
         with ctx.workprec(reals.PRECISION):
             for point in sorted(points, key=lambda point: point.status is not Status.FALSE):
                 fails = _fails(other, point.model)
@@ -100,7 +102,7 @@ def _fails(problem: Problem, model: Model) -> bool:
         return False
 
 
-def _ordinary(random: Random, sampler: Sampler) -> Callable[[Span], fmpq]:
+def _ordinary(random: Random, sampler: Sampler, reach: int) -> Callable[[Span], fmpq]:
     positive = random.choice((1, 0.5))
 
     def fill(span: Span) -> fmpq:
@@ -108,7 +110,7 @@ def _ordinary(random: Random, sampler: Sampler) -> Callable[[Span], fmpq]:
             return sampler.fresh(span)
         low, high = span.low, span.high
         if span.whole or span.counts:
-            value = fmpq(1 if low is None else low.ceil()) + random.randint(1, 4)
+            value = fmpq(1 if low is None else low.ceil()) + random.randint(1, reach)
         else:
             size = fmpq(random.randint(5, 96), 101) * random.choice((1, 3))
             if low is not None and high is not None:

@@ -105,9 +105,12 @@ class _Search:
             rivals.append(survivor)
             if sum(each.family == survivor.family for each in rivals) > _MOST_ALIKE:
                 continue
-            if repair := self._proved(survivor, efforts[0]):
-                offered.append(repair)
+            outcome = self._proved(survivor, efforts[0])
+            if isinstance(outcome, Repair):
+                offered.append(outcome)
                 efforts = efforts[-2:]
+            elif outcome is Verdict.REFUTED:
+                rivals.pop()
             else:
                 del efforts[0]
             if not efforts or len(offered) == _MOST_REPAIRS:
@@ -128,12 +131,17 @@ class _Search:
                 if offered and survivor.cost > offered[0].cost + _MARGIN:
                     return
                 tests -= 1
-                if not models.search(survivor.step.setting.hypotheses, survivor.step.goals[0], 1, 0.5).counterexample:
+                if not self._is_refuted(survivor.step):
                     yield survivor
             if not tests or (offered and floor > offered[0].cost + _MARGIN):
                 return
             if candidate and self._samples.work < _WORK and (passed := self._sifted(candidate)):
                 heappush(waiting, (passed.cost, number, passed))
+
+    def _is_refuted(self, step: Posed) -> bool:
+        """If the slip itself was hard to show, so will the falsity of its neighbours be."""
+        level = (1, 0.5) if self._samples.failures or self._witness else (2, 0.04)
+        return models.search(step.setting.hypotheses, step.goals[0], *level).counterexample is not None
 
     def _candidates(self) -> list[Candidate]:
         outline = self._outline
@@ -170,7 +178,7 @@ class _Search:
         self._meanings.add(meaning)
         if is_trivial(self._goal, goal, pairs, self._old_values):
             return None
-        if has_empty_range(goal, self._samples):
+        if has_empty_range(self._goal, goal, self._samples):
             return None
         cost, touched, new = candidate.cost + self._weakness(goal, pairs), [], Outline(text)
         for neighbour, held in self._neighbours:
@@ -211,17 +219,17 @@ class _Search:
         step = trials.posed(neighbour.premises, neighbour.beside(_shared(neighbour, outline)))
         return None if step is None else not trials.is_broken(step)
 
-    def _proved(self, survivor: _Survivor, effort: float) -> Repair | None:
+    def _proved(self, survivor: _Survivor, effort: float) -> Repair | Verdict:
         result = trials.attempt(self._premises, survivor.step, effort)
         assume = survivor.assume
         if result.verdict is Verdict.CONDITIONAL and not assume:
             assume = result.conditions
             narrowed = trials.assuming(self._premises, *assume)
             if (step := trials.posed(narrowed, survivor.text)) is None:
-                return None
+                return Verdict.UNREAD
             result = trials.attempt(narrowed, step, effort)
         if result.verdict is not Verdict.PROVED or not result.models:
-            return None
+            return result.verdict
         change = described(self._outline, survivor.edits) or "assume " + " and ".join(f"${each}$" for each in assume)
         return Repair(survivor.text, change, survivor.edits, assume, round(survivor.cost, 2))
 

@@ -11,6 +11,7 @@ from proofkit.terms import App, Bind, Num, Term, mentions, subterms
 from proofkit.terms.build import ONE, ZERO, sub
 
 _Values = Sequence[tuple[float, float]]
+_FEWEST = 6  # points from which to tell that something is constant
 
 
 def is_clumsy(old: Term, new: Term) -> bool:
@@ -21,11 +22,11 @@ def is_clumsy(old: Term, new: Term) -> bool:
 def is_trivial(old: Term, new: Term, values: _Values, old_values: _Values) -> bool:
     """`values` are those of the new goal's two sides at some points, and `old_values` those of the old one's."""
     before, after = sides(old), sides(new)
-    if before is None or after is None or not values or not old_values:
+    if before is None or after is None:
         return False
     if _shape(after[0]) == _shape(after[1]):
         return True
-    if set(before) == set(after):
+    if set(before) == set(after) or min(len(values), len(old_values)) < (_FEWEST if old.free else 1):
         return False
     varying, was_varying = _varying(values), _varying(old_values)
     if isinstance(new, App) and new.op != "eq":
@@ -36,8 +37,9 @@ def is_trivial(old: Term, new: Term, values: _Values, old_values: _Values) -> bo
     return varying < was_varying and any(side.free and side not in before for side in after)
 
 
-def has_empty_range(goal: Term, samples: Samples) -> bool:
-    for part in subterms(goal):
+def has_empty_range(old: Term, new: Term, samples: Samples) -> bool:
+    """Whether a range that is new holds one number at most."""
+    for part in set(subterms(new)).difference(subterms(old)):
         if isinstance(part, App) and part.op == "range" and not part.loose:
             length = measure(sub(part.args[1], part.args[0]))
             if not any(length(point) > 0 for point in samples.points):
