@@ -22,13 +22,14 @@ from proofkit.tactics.rules import Laws, Rule
 from proofkit.tactics.search import quickly, search
 from proofkit.tactics.series import fixed_sums
 from proofkit.terms import REAL, App, Bind, Term, subterms
-from proofkit.terms.build import TRUE, conjunction, eq
+from proofkit.terms.build import FALSE, TRUE, conjunction, eq
 from proofkit.terms.constants import degree
 
-_SIDE_WORK = 800  # for all the conditions of one term, or for a contradiction
+_SIDE_WORK = 800  # for all the conditions of one term
+_ABSURD_WORK = 200
 _LEAST_WORK = 20  # for one condition, however much those before it took
 _FOR_A_MODEL = 0.25  # the share of a hunt that goes to a proved step for which the test found no model
-_LEFTOVERS = 3  # how many are tested before one is shown
+_LEFTOVERS, _CONFIRMING = 3, 20  # how many are tested before one is shown, and with the work of how many glances
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,7 @@ def well_defined(
 
 
 def contradiction(context: Context, effort: float = 1.0, clock: Clock | None = None) -> Fact | None:
-    context.session.begin(Budget(_scaled(_SIDE_WORK / 2, effort), effort, clock))
+    context.session.begin(Budget(_scaled(_ABSURD_WORK, effort), effort, clock))
     return absurdity(context)
 
 
@@ -193,10 +194,8 @@ class _Trial:
         for rule in self.hints:
             if rule.name in unmet:
                 return f"`{rule.name}` needs ${latex(unmet[rule.name])}$"
-        share = min(1.0, self.setting.effort) / 2
         for where, subgoal in islice(leftovers(context, self.goal), _LEFTOVERS):
-            assumed = where.assumptions()
-            if _is_testable(*assumed) and not models.search(assumed, subgoal, 1, share).counterexample:
+            if _is_borne_out(where.assumptions(), subgoal, _CONFIRMING * min(1.0, self.setting.effort) ** 1.3):
                 return f"the search stopped at ${latex(subgoal)}$"
         return f"the search stopped at ${latex(self.goal)}$ itself"
 
@@ -212,6 +211,11 @@ class _Trial:
             if reason:
                 return Judgement(Result(Verdict.REFUTED, reason, counterexample=report.undefined))
         return Judgement(Result(Verdict.OPEN, f"it is defined only where ${needs}$, and no such case was found"))
+
+
+def _is_borne_out(hypotheses: Sequence[Term], goal: Term, share: float) -> bool:
+    """Whether the goal survives a test that a false one could fail."""
+    return _is_broken(hypotheses, FALSE, share) and not _is_broken(hypotheses, goal, share)
 
 
 def _has_no_value(number: Term) -> bool:

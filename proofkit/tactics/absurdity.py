@@ -10,7 +10,7 @@ from proofkit.tactics.budget import ExhaustedError
 from proofkit.tactics.context import Context
 from proofkit.tactics.matching import head
 from proofkit.tactics.scalar import prove_scalar
-from proofkit.tactics.search import search
+from proofkit.tactics.search import quickly
 from proofkit.terms.build import FALSE, negate
 
 _SUSPECTS = 4
@@ -18,7 +18,7 @@ _SUSPECTS = 4
 
 def absurdity(context: Context) -> Fact | None:
     """Failing plain logic, one of the latest assumptions may be shown false from the others."""
-    if fact := search(context, FALSE):
+    if fact := quickly(context, FALSE):
         return fact
     suspects = [fact for fact in reversed(context.facts) if head(fact.prop) in ("le", "lt", "not")]
     with suppress(ExhaustedError):

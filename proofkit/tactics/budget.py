@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 WORK = 2400  # for one claim
 STOP_SECONDS = 6.0  # for one claim, with its hunt for a counterexample
@@ -43,6 +43,10 @@ class Budget:
         self.spent += units
         if self.left < 0 or self._clock.stops_search():
             raise ExhaustedError
+
+    def half(self) -> AbstractContextManager[None]:
+        """A share that leaves as much again for what comes after."""
+        return self.share(self.left / 2 / self.scale)
 
     @contextmanager
     def share(self, units: float) -> Iterator[None]:

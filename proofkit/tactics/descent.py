@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Protocol
 
@@ -53,10 +53,10 @@ def descend(context: Context, goal: Term, solve: Solver) -> Fact | None:
         if fact := _less_a_hypothesis(context, goal, solve):
             return fact
     with suppress(StuckError, KernelError):
-        if _wrapped(goal) <= _wrapped(normal) and (fact := _by_structure(context, goal, solve)):
+        if is_wrapped(goal) <= is_wrapped(normal) and (fact := _by_structure(context, goal, solve)):
             return fact
     views = dict.fromkeys([goal, normal])
-    for view in sorted(views, key=lambda v: (_wrapped(v), max(1, len({each.domain for each in _binders(v, "sum")})))):
+    for view in sorted(views, key=lambda v: (is_wrapped(v), max(1, len({each.domain for each in _binders(v, "sum")})))):
         if fact := _descend(context, view, solve):
             return fact if view == goal else restate(context, fact, goal)
     return None
@@ -79,7 +79,7 @@ def _less_a_hypothesis(context: Context, goal: Term, solve: Solver) -> Fact | No
     return None
 
 
-def _wrapped(goal: Term) -> bool:
+def is_wrapped(goal: Term) -> bool:
     """Whether a sum stands under a root, as in the square of a norm."""
     atoms = (atom for each in operands(goal) for monomial in expand(each) for atom, _ in monomial)
     return any(head(atom) == "sqrt" and outer_binders(atom) for atom in atoms)
@@ -187,6 +187,7 @@ def _by_structure(context: Context, goal: Term, solve: Solver) -> Fact | None:
     small, large = operands(goal)
     if head(goal) != "eq":  # the terms of a normal form stand in no meaningful order, so are not paired off
         unordered = head(large) == "add" and (small == ZERO or normal_form(context, large) == large)
+        unordered = unordered and head(small) not in ("abs", "max")
         return backward(context, goal, side if unordered else continuing(goal, solve))
     pairs = zip(operands(small), operands(large), strict=False)
     if is_arithmetic(small) and sum(a != b and not same(context, a, b) for a, b in pairs) > 1:
@@ -223,7 +224,9 @@ def _inside_linear(context: Context, goal: Term, binder: Bind, solve: Solver, fi
         return None
     inside, variable = context.enter(binder.variable, domain)
     for bodies, rests, tilted in _bodies(context, goal, binder, domain, variable):
-        with suppress(StuckError):
+        # To set each term against a whole sum is a guess, which must leave room for the other ways.
+        guess = not tilted and any(each.domain == domain for body in bodies for each in outer_binders(body))
+        with suppress(StuckError), context.session.budget.half() if guess else nullcontext():
             rest = rests and need((solve.at_leaf if final else solve)(context, app(head(goal), *rests)))
             each = app(head(goal), *bodies)
             pointwise = need(

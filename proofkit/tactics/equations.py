@@ -19,8 +19,8 @@ from proofkit.tactics.normal import normalize
 from proofkit.tactics.polynomial import expand, rank, scale, term_of, total
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.side import ring, side
-from proofkit.terms import REAL, App, Bind, Var, bind, fresh, subterms
-from proofkit.terms.build import ONE, ZERO, call, eq, le, mul, sub
+from proofkit.terms import REAL, Bind, Term, Var, bind, fresh, subterms
+from proofkit.terms.build import ONE, TRUE, ZERO, call, eq, le, mul, sub
 
 
 def with_equations(context: Context) -> Context:
@@ -67,15 +67,18 @@ def _marginals(context: Context, fact: Fact) -> Iterator[Fact]:
 
 def _sign_of_bound(context: Context, fact: Fact) -> Iterator[Fact]:
     """What bounds a size, for every member of a set, is not negative."""
-    match fact.prop:
-        case Bind("forall", domain, App("le", (App("abs" | "sqrt"), bound))) if domain and not bound.loose:
-            first = operands(domain)[0] if head(domain) == "range" else None
-            values = [first] if first else [value for value, _ in members(context, fact.prop, arbitrary=True)]
-            for value in values[:1] if not side(context, le(ZERO, bound)) else ():
-                with suppress(StuckError):
-                    instance = detach(kernel.instantiate(fact, value), 1, partial(side, context))
-                    size = need(side(context, le(ZERO, operands(instance.prop)[0])))
-                    yield need(kernel.decide(le(ZERO, bound), [instance, size]))
+    if head(fact.prop) != "forall" or head((rule := context.rule(fact)).conclusion) != "le":
+        return
+    size, bound = operands(rule.conclusion)
+    if head(size) in ("abs", "sqrt") and bound.free.isdisjoint(rule.variables) and not side(context, le(ZERO, bound)):
+        values: dict[Var, Term] = {variable: ONE for variable in rule.variables if variable.type == REAL}
+        for x, domain in (operands(premise) for premise in rule.premises if head(premise) == "in"):
+            if isinstance(x, Var) and x.type != REAL and domain.free.isdisjoint(rule.variables):
+                values |= {x: value for value, _ in members(context, Bind("forall", x, domain, TRUE), arbitrary=True)}
+        with suppress(StuckError):
+            instance = detach(rule.instance(values), len(rule.premises), partial(side, context))
+            sign = need(side(context, le(ZERO, operands(instance.prop)[0])))
+            yield need(kernel.decide(le(ZERO, bound), [instance, sign]))
 
 
 def _orient(context: Context, fact: Fact) -> Rule:

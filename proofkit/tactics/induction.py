@@ -105,11 +105,26 @@ def _remainders(context: Context, total: Bind, bound: Term, n: Var) -> Iterator[
         for entry in entries:
             later = replace(later, entry, call(operands(entry)[0], add(n, ONE)))
         yield later
+    elif ahead := _owed(total, n):
+        yield ahead
     elif n not in bound.free:
         last, following = open_body(total, n), open_body(total, add(n, ONE))
         yield from (mul(n, last), mul(add(n, ONE), last), last, mul(Num(2), mul(n, last)))
         if context.plausible(lt(following, last)):
             yield div(mul(last, following), sub(last, following))
+
+
+def _owed(total: Bind, n: Var) -> Term | None:
+    """What the last term takes off for entry n + 1, which the next term would bring back."""
+    following = expand(add(n, ONE))
+
+    def is_ahead(atom: Term) -> bool:
+        indices = (operands(t)[1] for t in subterms(atom) if head(t) == "apply" and not operands(t)[1].loose)
+        return any(index.type == n.type and expand(index) == following for index in indices)
+
+    last = expand(open_body(total, n))
+    owed = {m: -number for m, number in last.items() if number < 0 and any(is_ahead(atom) for atom, _ in m)}
+    return term_of(owed) if owed else None
 
 
 def _candidates(context: Context, goal: Term) -> Iterator[tuple[Var, Term]]:
@@ -119,6 +134,8 @@ def _candidates(context: Context, goal: Term) -> Iterator[tuple[Var, Term]]:
         if head(term) in ("range", "factorial", "binom", "pow")
     ]
     counted += [operands(term)[0] for term in subterms(goal) if head(term) == "binom"]
+    if has_recurrence(context):
+        counted[:0] = [operands(term)[1] for term in subterms(goal) if head(term) == "apply"]
     for n in dict.fromkeys(v for term in counted for v in free_variables([term])):
         if n.type == ONE.type and side(context, app("integer", n)):
             below = [fact.prop for fact in context.facts if head(fact.prop) in ("le", "lt")]

@@ -6,11 +6,13 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.asking import decide
 from proofkit.tactics.binders import LINEAR
+from proofkit.tactics.closed_sums import closed_form
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import detach, equalities, function_of, operands, rewrite, right, split, witnessed
 from proofkit.tactics.extrema import peaks
@@ -22,8 +24,9 @@ from proofkit.tactics.normal import normal_form, normalize
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.scalar import prove_scalar
 from proofkit.tactics.side import establish, is_nonlinear, side
-from proofkit.terms import REAL, Bind, Num, Term, bind, open_body, opened, subterms
+from proofkit.terms import REAL, Bind, Num, Term, app, bind, open_body, opened, subterms
 from proofkit.terms.build import ONE, TRUE, ZERO, le, lt, member, sub
+from proofkit.terms.constants import degree
 
 _ROUNDS = 7
 _COUNTS = ("binom", "factorial")
@@ -55,9 +58,16 @@ def by_scalar(context: Context, goal: Term, effort: int, hints: Sequence[Rule] =
     if products := list(_cauchy_schwarz(context, [goal, *(fact.prop for fact in facts)])):
         context = context.derive(*products)
         facts = scalar_facts(context, goal, hints)
-    if fact := prove_scalar(goal, facts, laws, budget, effort):
-        return fact
-    # Try again with the unknowns in normal form, which shows how they are related.
+    ways = [
+        partial(prove_scalar, goal, facts, laws, budget, effort),
+        partial(_respelt, context, goal, facts, effort, hints),
+    ]
+    counts = any(head(term) in _COUNTS for term in _opaque_atoms(goal))  # unrelated until they are spelt out
+    return next(filter(None, (way() for way in ways[:: -1 if counts else 1])), None)
+
+
+def _respelt(context: Context, goal: Term, facts: list[Fact], effort: int, hints: Sequence[Rule]) -> Fact | None:
+    """With the unknowns in normal form, which shows how they are related."""
     normal = _respelling(context, goal)
     if right(normal) != goal:
         facts = [*facts, *scalar_facts(context, right(normal), hints)]
@@ -65,7 +75,7 @@ def by_scalar(context: Context, goal: Term, effort: int, hints: Sequence[Rule] =
     if right(normal) == goal and all(new.prop == old.prop for new, old in zip(respelt, facts, strict=True)):
         return None
     respelt = list({fact.prop: fact for fact in respelt}.values())
-    fact = prove_scalar(right(normal), respelt, laws, budget, effort)
+    fact = prove_scalar(right(normal), respelt, context.laws, context.session.budget, effort)
     return fact and kernel.apply(kernel.symmetric(normal), fact)
 
 
@@ -171,6 +181,9 @@ def _find_bounds(context: Context, atom: Bind, thorough: bool) -> Iterator[Fact]
         yield (side(context, le(ONE, atom)) if atom.body == ONE else None) or side(context, lt(ZERO, atom)) or sign
     if not thorough:
         return
+    if atom.kind == "sum":
+        with suppress(StuckError):
+            yield closed_form(context, atom)
     if atom.kind == "expect":
         yield from _sure_bounds(context, atom, atom.domain)
     if atom.kind == "sup" and _over_set(atom):
@@ -199,17 +212,22 @@ def _cauchy_schwarz(context: Context, props: list[Term]) -> Iterator[Fact]:
     alike = Counter((binder.kind, binder.domain) for binder in binders if binder.body != ONE)
     for binder in (binder for binder in binders if alike[binder.kind, binder.domain] > 1):
         variable, body = opened(binder)
-        square = head(body) == "pow" and operands(body)[1] == Num(2)
+        half, odd = divmod((head(body) == "pow" and degree(operands(body)[1])) or 1, 2)
+        square = half > 0 and not odd
         if (
             square or head(body) in ("abs", "sqrt") or (head(body) == "ite" and is_nonlinear(props[0]))
         ) and binder.domain is not None:
             functions = squares.setdefault((binder.kind, binder.domain), {bind("lambda", variable, None, ONE): None})
-            functions[bind("lambda", variable, None, operands(body)[0] if square else body)] = None
+            functions[bind("lambda", variable, None, _power(operands(body)[0], half) if square else body)] = None
     for (kind, domain), functions in squares.items():
         for f, g in itertools.combinations(list(functions)[:5], 2):
             for law in ("cauchy_schwarz", "cauchy_schwarz_absolute"):
                 with suppress(StuckError):
                     yield establish(context, f"{kind}_{law}", f=f, g=g, **{LINEAR[kind]: domain})
+
+
+def _power(base: Term, exponent: int) -> Term:
+    return base if exponent == 1 else app("pow", base, Num(exponent))
 
 
 def members(context: Context, binder: Bind, arbitrary: bool = False) -> Iterator[tuple[Term, Fact]]:

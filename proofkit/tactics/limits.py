@@ -49,6 +49,10 @@ def _symmetric(ends: Limits) -> Limits:
 def _of_monomial(context: Context, monomial: Monomial, varying: Set[Var]) -> Limits:
     if len(monomial) == 1 and monomial[0][1] == 1:
         return _of_atom(context, monomial[0][0], varying)
+    if len(monomial) == 1 and monomial[0][1] == 2:
+        low, high = _of_atom(context, monomial[0][0], varying)
+        if high and high.free and (low == ZERO or _symmetric((low, high))[0]):
+            return ZERO, mul(high, high)
     products = {Fraction(1)}
     for atom, power in monomial:
         ends = [None if end is None else constant(end) for end in _of_atom(context, atom, varying)]

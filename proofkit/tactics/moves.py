@@ -94,7 +94,9 @@ class Mover:
                 [operands(context.remember(as_tail(context, term)).prop)[1]] if direction > 0 and self.rules else []
             )
         sides = [each for each in _sides(self.rules, direction) if head(_pattern(*each)) == head(term)]
-        sides = [(rule, start) for rule, start in sides if not (rule.name and self._brings_in(_pattern(rule, 1 - start)))]
+        sides = [
+            (rule, start) for rule, start in sides if not (rule.name and self._brings_in(_pattern(rule, 1 - start)))
+        ]
         for rule, start in sorted(sides, key=lambda each: _fit(each[0], each[1], views)) if self.unasked else sides:
             pattern = _pattern(rule, start)
             for view in dict.fromkeys(views):

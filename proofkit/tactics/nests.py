@@ -1,33 +1,38 @@
-"""One form for a nest of sums, whatever the order of summation and wherever its factors stand.
+"""One form for a nest of sums, whatever the order of summation, the place of its factors and the shift of an index.
 
 The normal form keeps the order in which sums over one domain were written. Here every Σ of a nest
-is brought to the front, and they are put in the order that makes the summand least.
+is brought to the front, and they are put in the order that makes the summand least. A sum of entries
+k + 1 becomes one of entries k, so that what telescopes cancels.
 """
 
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
 from itertools import permutations
 
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import equalities, function_of, right
+from proofkit.tactics.derived import equalities, function_of, need, operands, right
 from proofkit.tactics.matching import head
-from proofkit.tactics.normal import normalize
-from proofkit.tactics.polynomial import expand, monomial_term, rank, without
+from proofkit.tactics.normal import normalize, same
+from proofkit.tactics.polynomial import expand, monomial_term, rank, term_of, without
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import establish, ring
-from proofkit.terms import App, Bind, Term, Var, bind, open_body, opened, substitute, subterms
-from proofkit.terms.build import mul
+from proofkit.terms import App, Bind, Num, Term, Var, bind, open_body, opened, substitute, subterms
+from proofkit.terms.build import mul, sub
+from proofkit.terms.constants import constant
 
 _MOST_INDICES = 5
 
 
 def has_twins(term: Term) -> bool:
-    """Whether two nests in a normal form have the same symbols, so that they may be one sum in two orders."""
-    nests = {part for part in subterms(term) if is_nest(part)}
-    return any(count > 1 for count in Counter(nest.free for nest in nests).values())
+    """Whether two sums in a normal form have the same symbols, so that they may be one sum written two ways."""
+    sums = {part for part in subterms(term) if isinstance(part, Bind) and part.kind == "sum"}
+    alike = Counter(total.free for total in sums)
+    return any(alike[total.free] > 1 and (is_nest(total) or _shift(total)) for total in sums)
 
 
 def is_nest(term: Term) -> bool:
@@ -41,25 +46,55 @@ def is_nest(term: Term) -> bool:
 def reordered(context: Context, term: Term) -> Fact:
     """`term = normal form`, in which each nest is in its one order."""
     normal = normalize(context, term)
-    ordered = equalities(normal, _throughout(context, right(normal)))
-    return equalities(ordered, normalize(context, right(ordered)))
+    for change in (_unshifted, _in_order):
+        changed = _throughout(context, right(normal), change)
+        normal = equalities(normal, changed, normalize(context, right(changed)))
+    return normal
 
 
-def _throughout(context: Context, term: Term) -> Fact:
-    if not any(map(is_nest, subterms(term))):
+def _shift(total: Bind) -> int:
+    """1 if each entry that the sum reads is ahead of its index, −1 if each is behind, and otherwise 0."""
+    if head(total.domain or total) != "range":
+        return 0
+    k, body = opened(total)
+    read = (operands(term)[1] for term in subterms(body) if head(term) == "apply")
+    offsets = [
+        constant(term_of(expand(sub(i, k)))) or 0
+        for i in read
+        if k in i.free and head(i) != "apply" and i.type == k.type
+    ]
+    return 0 if not offsets else 1 if min(offsets) >= 1 else -1 if max(offsets) <= -1 else 0
+
+
+def _unshifted(context: Context, total: Bind) -> Fact:
+    if not (shift := _shift(total)):
+        raise StuckError
+    (k, body), (a, b) = opened(total), operands(total.domain or total)
+    f = bind("lambda", k, None, substitute(body, {k: sub(k, Num(shift))}))
+    fact = establish(context, "sum_ahead" if shift > 0 else "sum_behind", a=a, b=b, f=f)
+    return equalities(need(same(context, total, kernel.sides(fact)[0])), fact)
+
+
+def _in_order(context: Context, total: Bind) -> Fact:
+    if not is_nest(total):
+        raise StuckError
+    flat = _flattened(context, total, _MOST_INDICES)
+    return equalities(flat, _sorted(context, right(flat), _best_order(context, right(flat))))
+
+
+def _throughout(context: Context, term: Term, change: Callable[[Context, Bind], Fact]) -> Fact:
+    """Change the outermost sums that can be changed."""
+    if not any(head(part) == "sum" for part in subterms(term)):
         return kernel.reflexive(term)
     if isinstance(term, App):
-        return kernel.congruent(term.op, [_throughout(context, arg) for arg in term.args])
+        return kernel.congruent(term.op, [_throughout(context, arg, change) for arg in term.args])
     if not isinstance(term, Bind) or term.kind == "choice":
         return kernel.reflexive(term)
-    try:
+    with suppress(StuckError):
         if term.kind == "sum":
-            flat = _flattened(context, term, _MOST_INDICES)
-            return equalities(flat, _sorted(context, right(flat), _best_order(context, right(flat))))
-    except StuckError:
-        pass
+            return change(context, term)
     inside, variable = context.enter(term.variable, term.domain)
-    return _under(term, variable, _throughout(inside, open_body(term, variable)))
+    return _under(term, variable, _throughout(inside, open_body(term, variable), change))
 
 
 def _under(binder: Bind, variable: Var, bodies: Fact) -> Fact:

@@ -17,6 +17,7 @@ from proofkit.tactics.polynomial import (
     Monomial,
     Polynomial,
     cancel,
+    content,
     expand,
     inverse,
     is_arithmetic,
@@ -95,12 +96,28 @@ def _simplifications(context: Context, term: Term) -> Iterator[Fact]:
     if head(term) == "factorial":
         with suppress(StuckError):
             yield _shifted_factorial(context, operands(term)[0])
+    if head(term) == "abs":
+        with suppress(StuckError):
+            yield _plain_size(context, operands(term)[0])
+    if head(term) == "binom" and 0 < (constant(operands(term)[1]) or 0) <= _MOST_SHIFTS:
+        with suppress(StuckError):
+            yield establish(context, "binomial_down", n=operands(term)[0], k=operands(term)[1])
     for rule in (*context.rewrites, *context.laws.with_role("simplify")):
         if instance := instance_for(rule, operands(rule.conclusion)[0], term):
             with suppress(StuckError):
                 equation = detach(instance, len(rule.premises), lambda premise: side(context, premise))
                 if kernel.sides(equation)[0] == term:
                     yield equation
+
+
+def _plain_size(context: Context, argument: Term) -> Fact:
+    """|−a| is |a|, and a product that is plainly not negative is its own size."""
+    polynomial = expand(argument)
+    if polynomial and content(polynomial)[0] < 0:
+        return schema("", "|a| = |-a|").at(a=argument)
+    if len(polynomial) > 1:
+        raise StuckError
+    return detach(schema(r"0 \le a", "|a| = a").at(a=argument), 1, lambda premise: side(context, premise))
 
 
 def _shifted_factorial(context: Context, argument: Term) -> Fact:
@@ -166,6 +183,8 @@ def _merge(context: Context, monomial: Monomial) -> tuple[Monomial, Fact] | None
                 equation = detach(rule.at(a=argument[0]), len(rule.premises), lambda premise: side(context, premise))
                 if power > 0:
                     return without(monomial, (atom, 2)), equation
+                nonzero = need(side(context, ne(atom, ZERO)))
+                context.remember(need(kernel.decide(ne(right(equation), ZERO), [nonzero, equation], "real")))
                 one = kernel.reflexive(monomial_term(()))
                 return without(monomial, (atom, -2)), kernel.congruent("div", [one, equation])
     return None

@@ -14,7 +14,7 @@ from proofkit.tactics.budget import WORK, ExhaustedError
 from proofkit.tactics.context import Context
 from proofkit.tactics.derivatives import by_differentiating
 from proofkit.tactics.derived import chain, need, operands, rewrite, right, schema
-from proofkit.tactics.descent import balanced, descend, restate, through
+from proofkit.tactics.descent import balanced, descend, is_wrapped, restate, through
 from proofkit.tactics.doubt import doubting
 from proofkit.tactics.equations import with_equations
 from proofkit.tactics.events import complemented
@@ -35,6 +35,7 @@ from proofkit.terms.build import ZERO, eq, le, lt, neg, sub
 from proofkit.terms.constants import constant
 
 _DEEPEST = 24
+_AT_ONCE = 60
 _LINK = 150  # the work on showing that a part may stand for the side of a rule that it resembles
 _AFTER_MOVE = 350  # the work on what one rewrite leaves, so that the next gets its turn
 _NOT_SCALAR = ("forall", "sum", "prod", "sup", "expect", "binom", "factorial")
@@ -76,7 +77,8 @@ class Effort:
 def quickly(context: Context, goal: Term) -> Fact | None:
     """A proof that needs no rewrite and no analysis."""
     try:
-        return by_series(context, goal, _premise) or side(context, goal) or Effort()(context, goal)
+        plain = None if any(head(term) == "exists" for term in subterms(goal)) else side(context, goal)
+        return plain or by_series(context, goal, _premise) or side(context, goal) or Effort()(context, goal)
     except ExhaustedError:
         return None
 
@@ -87,7 +89,7 @@ def search(context: Context, goal: Term, hints: Sequence[Rule] = ()) -> Fact | N
     with suppress(ExhaustedError):
         if fact := by_differentiating(context, goal, lambda inside, plain: search(inside, plain, hints)):
             return fact
-        if not hints and (fact := by_series(context, goal, _premise) or _by_scalar_alone(context, goal)):
+        if not hints and (fact := _at_once(context, goal) or by_series(context, goal, _premise) or _by_scalar_alone(context, goal)):
             return fact
         context = with_equations(context)
         if settled := [rule for rule in hints if not rule.variables]:
@@ -96,6 +98,14 @@ def search(context: Context, goal: Term, hints: Sequence[Rule] = ()) -> Fact | N
             with context.session.budget.share(units), suppress(StuckError):
                 if fact := solve(context, goal):
                     return fact
+    return None
+
+
+def _at_once(context: Context, goal: Term) -> Fact | None:
+    """An instance of a hypothesis, which the costly ways for series and recurrences must not get to first."""
+    if outer_binders(goal) or any(head(term) == "series" for term in subterms(goal)):
+        with context.session.budget.share(_AT_ONCE), suppress(StuckError, KernelError):
+            return context.lookup(goal) or _by_hint(context, goal, Effort())
     return None
 
 
@@ -115,6 +125,7 @@ def _schedule(context: Context, goal: Term, hints: tuple[Rule, ...]) -> Iterator
     if hints:
         yield 1200, Effort(1, 0, hints)
     if has_recurrence(context):
+        yield 200, Effort(0, 0, hints)
         yield 1300, _by_induction
     if _restates_known_bounds(context, goal):
         yield 300, _by_algebra
@@ -130,10 +141,9 @@ def _schedule(context: Context, goal: Term, hints: tuple[Rule, ...]) -> Iterator
     yield 300, _by_sign
     yield 400, Effort(1, 1, hints, unasked=True)
     if not any(head(term) == "product" for term in subterms(goal)):  # the laws of samples have done that
-        yield 1600, _by_induction
+        yield 2000, _by_induction
     if hints:
         yield 1000, Effort(2, 0, hints)
-    yield 500, Effort(2, 1, hints, unasked=True)
 
 
 def _bounds_a_probability(goal: Term) -> bool:
@@ -228,6 +238,8 @@ def _compare(context: Context, goal: Term, effort: Effort) -> Fact | None:
         return fact
     # A rewrite reaches under binders by itself. Only a hint may need to see both sides there, to find its values.
     effort = replace(effort, moves=0, unasked=False) if effort.unasked else effort
+    if is_wrapped(goal) and (fact := _last_resort(context, goal, replace(effort, scalar=0))):
+        return fact  # by Cauchy–Schwarz, most often, which needs the sums whole
     fact = descend(context, goal, effort) if structural else side(context, goal)
     fact = fact or _by_logic(context, goal, effort) or _last_resort(context, goal, effort)
     return fact or (_by_both_bounds(context, goal, effort) if head(goal) == "eq" else None)
@@ -252,7 +264,7 @@ def _last_resort(context: Context, goal: Term, effort: Effort) -> Fact | None:
 
 
 def _by_both_bounds(context: Context, goal: Term, effort: Effort) -> Fact | None:
-    if not any(binder.kind == "sup" for binder in outer_binders(goal)):
+    if not any(binder.kind == "sup" or context.rewrites for binder in outer_binders(goal)):
         return None
     a, b = operands(goal)
     below = effort(context, le(a, b))

@@ -51,7 +51,8 @@ Use = tuple[str, dict[str, Term]]  # a law and the values of its symbols
 
 def by_series(context: Context, goal: Term, solve: Solver) -> Fact | None:
     """A proof of a goal about infinite sums. `solve` gets the premises about their terms."""
-    props = [goal, *(fact.prop for fact in context.facts if head(fact.prop) in ("le", "lt", "eq"))]
+    relations = [fact.prop for fact in context.facts if head(fact.prop) in ("le", "lt", "eq")]
+    props = [goal, *relations] if head(goal) not in ("finite", "integer", "in") else [goal]
     found = [term for prop in props for term in subterms(prop) if head(term) == "series"]
     if goal == FALSE:
         return _divergence(context, solve)
@@ -180,6 +181,10 @@ class _Prover:
             return
         if combination := term.combination():
             yield "summable_linear", {**own, **dict(zip("cgh", combination, strict=True))}
+        if term.factorial and f.free:
+            yield "summable_by_factorial", {**own, "c": app("abs", term.factorial[0])}
+        if term.integral and f.free:
+            yield "summable_by_tail", {**own, "m": add(a, ONE), "g": term.integral}
         others = [g for g, b in known if b == a]
         if term.geometric and term.body.free != {term.k}:
             others += [term.function(mul(weight, term.geometric[1])) for weight in (ONE, term.k)]
@@ -218,6 +223,10 @@ class _Prover:
                 linear = self.law("series_linear", c=c, g=g, h=h, **own)
                 return [linear, *self.equations(g, a), *self.equations(h, a)]
         with suppress(StuckError):
+            if term.factorial and term.factorial[1]:
+                whole = self.law("series_exponential", f=f, c=term.factorial[0])
+                return [whole, self._written_out(self.law("series_in_two", f=f, a=ZERO, m=a))]
+        with suppress(StuckError):
             if term.potential:
                 return [self._written_out(self.law("series_telescoping", m=a, g=term.potential, **own))]
         self.unsolved.append((f, a))
@@ -251,6 +260,8 @@ class _Prover:
         for f, a in sums:
             for m in dict.fromkeys([a, *(add(high, ONE) for low, high in ranges if low == a)]):
                 yield "series_at_least_head", {"f": f, "a": a, "m": m}
+            if integral := Summand(f).integral:
+                yield "series_tail_above", {"f": f, "a": a, "m": add(a, ONE), "g": integral}
             yield from (("series_at_least_term", {"f": f, "a": a, "m": m}) for m in dict.fromkeys(indices))
             if head(goal) == "le" and operands(goal)[0] == app("series", f, a):
                 term = Summand(f)

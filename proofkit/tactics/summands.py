@@ -85,6 +85,24 @@ class Summand:
             return None
         return ratio, self.function(mul(mul(ratio, self._difference(rest)), powers)) if atoms else NOTHING
 
+    @cached_property
+    def factorial(self) -> tuple[Term, bool] | None:
+        """c, for a term such as c^k over a factorial, and whether that factorial is k! and there is nothing else."""
+        ratio, _, rest = self.geometric or (ONE, ONE, self.body)
+        varying = [each for each in _factors(rest) if self.k in each[0].free]
+        if not any(head(factor) == "factorial" and below for factor, below in varying):
+            return None
+        return ratio, varying == [(app("factorial", self.k), True)]
+
+    @cached_property
+    def integral(self) -> Term | None:
+        """For a term k^p, its integral from k − 1 on, which bounds the tail from k."""
+        match self._factors:
+            case [(App("pow", (base, exponent)), below)] if base == self.k and self.k not in exponent.free:
+                power = sub(ONE, exponent) if below else add(exponent, ONE)
+                return self.function(div(app("pow", sub(self.k, ONE), power), neg(power)))
+        return None
+
     def combination(self) -> tuple[Term, Term, Term] | None:
         """c, g and h with f = c g + h, where g and h are simpler."""
         if fixed := [each for each in self._factors if self.k not in each[0].free]:

@@ -25,7 +25,7 @@ from proofkit.tactics.normal import normalize
 from proofkit.tactics.polynomial import cancel, expand, sum_of, term_of
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import side
-from proofkit.terms import REAL, Bind, Term, Var, bind, fresh, open_body, substitute
+from proofkit.terms import REAL, Bind, Num, Term, Var, bind, fresh, open_body, substitute
 from proofkit.terms.build import ONE, add, div, le, member, mul, neg, sub
 from proofkit.terms.types import set_of
 
@@ -46,9 +46,10 @@ def tilts(context: Context, rest: Term, body: Term, binder: Bind, variable: Var,
     for mean, f in (entries if len(entries) == 1 else stated).items():
         deviation = sub(f, mul(weight, mean))
         with suppress(StuckError):
-            low, high = limits(inside, f, {variable})
-            if low and high and variable not in replace(body, f, low).free:
-                chord = div(sub(replace(body, f, low), replace(body, f, high)), sub(high, low))
+            g, unweighted = (term_of(expand(div(t, weight))) if variable in weight.free else t for t in (f, body))
+            low, high = limits(inside, g, {variable})
+            if low and high and variable not in replace(unweighted, g, low).free:
+                chord = div(sub(replace(unweighted, g, low), replace(unweighted, g, high)), sub(high, low))
                 yield mul(term_of(cancel(expand(chord))), deviation)
         yield from (mul(neg(slope), deviation) for slope in _balancing(body, f, mul(weight, mean)) if not entries)
 
@@ -87,6 +88,9 @@ def with_multipliers(context: Context, goal: Term, binder: Bind, variable: Var) 
             if len(pieces) == 1 and head(fact.prop) == "eq":
                 multipliers += _balancing(body, pieces[0], div(neg(term_of(rest)), count))
             choices += [[*((mul(m, slack), fact) for m in multipliers), None]] * bool(pieces)
+    if len(choices) == 2:  # as for √(pq) ≤ (p + q)/2
+        both = [each[0] for each in choices if each[0]]
+        yield le(add(small, div(sum_of(term for term, _ in both), Num(2))), large), [fact for _, fact in both]
     for chosen in itertools.product(*choices[:_MOST_HYPOTHESES]):
         if taken := [each for each in chosen if each]:
             yield le(add(small, sum_of(term for term, _ in taken)), large), [fact for _, fact in taken]

@@ -66,6 +66,18 @@ law(
     conclude(by=use("binomial_product", n="n", k="k")),
 )
 law(
+    "binomial_next",
+    [*COUNT, K, r"0 \le k"],
+    r"(k + 1) \binom{n}{k + 1} = (n - k) \binom{n}{k}",
+    cases({r"k + 1 \le n": [], "k = n": [have(r"\binom{n}{k + 1} = 0")], "n < k": []}),
+)
+law(
+    "binomial_down",
+    [*COUNT, K, r"1 \le k"],
+    r"\binom{n}{k} = \frac{n - k + 1}{k} \binom{n}{k - 1}",
+    conclude(by=use("binomial_next", n="n", k="k - 1")),
+)
+law(
     "pascal_sum",
     [*COUNT, D, r"0 \le d"],
     r"\sum_{k=0}^d \binom{n + 1}{k} f(k) = (\sum_{k=0}^d \binom{n}{k} f(k)) + \sum_{k=0}^{d - 1} \binom{n}{k} f(k + 1)",
@@ -117,6 +129,22 @@ law(
         ],
     ),
     role="step",
+    title="the binomial theorem",
+)
+law(
+    "binomial_geometric",
+    [*COUNT, r"\forall k \in \{0, \dots, n - 1\}: f(k + 1) = c \cdot f(k)"],
+    r"\sum_{k=0}^n \binom{n}{k} f(k) = f(0) \cdot (1 + c)^n",
+    have(
+        r"f(j) = f(0) \cdot c^j",
+        induction("j", step=[have(r"f(j + 1) = c \cdot f(j)"), conclude(by=use("power_step", x="c", n="j"))]),
+        assume=[r"j \in \mathbb{Z}", r"0 \le j", r"j \le n"],
+    ),
+    chain(
+        r"\sum_{k=0}^n \binom{n}{k} f(k) = \sum_{k=0}^n \binom{n}{k} \cdot (f(0) \cdot c^k)",
+        r"= f(0) \cdot \sum_{k=0}^n \binom{n}{k} c^k",
+        step(r"= f(0) \cdot (1 + c)^n", by="binomial_theorem"),
+    ),
     title="the binomial theorem",
 )
 law(

@@ -34,6 +34,16 @@ law(
     role="step",
     title="Lyapunov's inequality",
 )
+law(
+    "jensen_root",
+    [r"0 < p \le 1", r"\forall x \sim D: 0 \le f(x)"],
+    rf"{E('f(x)^p')} \le ({E('f(x)')})^p",
+    have(rf"({E('f(x)^p')})^{{1/p}} \le {E('f(x)')}", by=use("lyapunov", D="D", a="p", b="1", f="f")),
+    chain(rf"{E('f(x)^p')} = (({E('f(x)^p')})^{{1/p}})^p \le ({E('f(x)')})^p"),
+    role="step",
+    title="Jensen's inequality",
+)
+law("size_by_square", "", rf"{E('|f(x)|')} \le \sqrt{{{E('f(x)^2')}}}", role="step", title="Jensen's inequality")
 
 CONJUGATE = ["1 < p", "1 < q", "1/p + 1/q = 1"]
 law("young", [*CONJUGATE, r"0 \le a", r"0 \le b"], r"ab \le \frac{a^p}{p} + \frac{b^q}{q}")

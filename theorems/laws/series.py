@@ -1,6 +1,6 @@
 """Infinite sums. The definition shows that the partial sums come near the sum, and all else follows from that."""
 
-from proofkit import cases, chain, conclude, have, induction, law, obtain, use, witness
+from proofkit import cases, chain, conclude, have, induction, law, let, obtain, step, use, witness
 from proofkit.theory.declare import Move, Use
 
 START = r"a \in \mathbb{Z}"
@@ -455,4 +455,139 @@ law(
         *past("a + L/t", "a"),
         chain(r"(n - a + 1) \cdot |f(a)| = \sum_{k=a}^n |f(a)|", rf"\le {SIZES}", r"\le L"),
     ),
+)
+
+# The exponential series. By the binomial theorem its partial sums are near (1 + x/n)^n, and so is e^x.
+COUNTING = [r"k \in \mathbb{Z}", r"0 \le k"]
+FROM_ZERO = SUMMABLE.replace("k=a", "k=0")
+law(
+    "summable_by_factorial",
+    [START, r"0 \le a", r"0 \le c", beyond("a", r"(k + 1) \cdot |f(k + 1)| \le c \cdot |f(k)|")],
+    SUMMABLE,
+    *past("2c", "a"),
+    have(
+        r"|f(k)| + 2 |f(k + 1)| \le 2 |f(k)|",
+        have(r"(k + 1) \cdot |f(k + 1)| \le c \cdot |f(k)|"),
+        assume=[r"k \in \mathbb{Z}", r"n \le k"],
+    ),
+    conclude(by=use("summable_by_tail", a="a", m="n", f="f", g=r"k \mapsto 2 |f(k)|")),
+)
+FALLING = r"\frac{k! \binom{n}{k}}{n^k}"
+law(
+    "binomial_near_power",
+    [WHOLE, r"1 \le n", *COUNTING],
+    rf"0 \le 1 - {FALLING} \land 1 - {FALLING} \le \frac{{k^2}}{{n}}",
+    induction(
+        "k",
+        step=[
+            have(r"(k + 1) \binom{n}{k + 1} = (n - k) \binom{n}{k}", by=use("binomial_next", n="n", k="k")),
+            have(rf"\frac{{(k + 1)! \binom{{n}}{{k + 1}}}}{{n^{{k + 1}}}} = {FALLING} \cdot (1 - k/n)"),
+            have(rf"0 \le {FALLING}"),
+            have(
+                r"0 \le 1 - r \cdot (1 - k/n) \land 1 - r \cdot (1 - k/n) \le \frac{(k + 1)^2}{n}",
+                assume=[r"0 \le r", r"0 \le 1 - r", r"1 - r \le \frac{k^2}{n}"],
+            ),
+            let(f"q = {FALLING}"),
+            have(r"0 \le 1 - q \cdot (1 - k/n) \land 1 - q \cdot (1 - k/n) \le \frac{(k + 1)^2}{n}"),
+        ],
+    ),
+)
+law(
+    "power_near_exponential",
+    [r"1 \le n", r"2 |x| \le n"],
+    r"|e^x - (1 + x/n)^n| \le \frac{e^x x^2}{n}",
+    have(r"u - u^2 \le \log(1 + u)", assume=r"-1/2 \le u"),
+    have(r"x/n - (x/n)^2 \le \log(1 + x/n)"),
+    chain(r"e^x \cdot (1 - x^2/n) \le e^{x - x^2/n}", r"\le (1 + x/n)^n"),
+    have(r"(1 + x/n)^n \le e^x"),
+)
+TAYLOR = beyond("0", r"(k + 1) \cdot f(k + 1) = c \cdot f(k)")
+law(
+    "factorial_terms",
+    [TAYLOR, WHOLE, r"0 \le n"],
+    r"f(n) = f(0) \cdot \frac{c^n}{n!}",
+    induction(
+        "n",
+        step=[
+            have(r"(n + 1) \cdot f(n + 1) = c \cdot f(n)"),
+            have(r"c^{n + 1} = c^n \cdot c", by=use("power_step", x="c", n="n")),
+        ],
+    ),
+)
+law("power_of_scaled", [*COUNTING, "0 < n"], r"(c/n)^k = \frac{c^k}{n^k}")
+WEIGHTED = r"k^2 \cdot f(k)"
+law(
+    "partial_exponential",
+    [TAYLOR, WHOLE, r"1 \le n"],
+    rf"|(\sum_{{k=0}}^n f(k)) - f(0) \cdot (1 + c/n)^n| \le \frac{{1}}{{n}} \sum_{{k=0}}^n |{WEIGHTED}|",
+    have(
+        rf"f(0) \cdot (\binom{{n}}{{k}} (c/n)^k) = f(k) \cdot {FALLING}",
+        have(r"f(k) = f(0) \cdot \frac{c^k}{k!}", by=use("factorial_terms", f="f", c="c", n="k")),
+        have(r"(c/n)^k = \frac{c^k}{n^k}", by="power_of_scaled"),
+        assume=COUNTING,
+    ),
+    have(
+        rf"|f(k) \cdot (1 - {FALLING})| \le \frac{{|{WEIGHTED}|}}{{n}}",
+        have(rf"0 \le 1 - {FALLING} \land 1 - {FALLING} \le \frac{{k^2}}{{n}}", by="binomial_near_power"),
+        assume=COUNTING,
+    ),
+    chain(
+        step(r"f(0) \cdot (1 + c/n)^n = f(0) \cdot \sum_{k=0}^n \binom{n}{k} (c/n)^k", by="binomial_theorem"),
+        r"= \sum_{k=0}^n f(0) \cdot (\binom{n}{k} (c/n)^k)",
+        rf"= \sum_{{k=0}}^n f(k) \cdot {FALLING}",
+    ),
+    chain(
+        rf"|(\sum_{{k=0}}^n f(k)) - \sum_{{k=0}}^n f(k) \cdot {FALLING}| = |\sum_{{k=0}}^n f(k) \cdot (1 - {FALLING})|",
+        step(rf"\le \sum_{{k=0}}^n |f(k) \cdot (1 - {FALLING})|", by="sum_absolute"),
+        rf"\le \sum_{{k=0}}^n \frac{{|{WEIGHTED}|}}{{n}}",
+        rf"= \frac{{1}}{{n}} \sum_{{k=0}}^n |{WEIGHTED}|",
+    ),
+)
+SUMMABLE_WEIGHTED = summable(WEIGHTED)
+law(
+    "summable_with_weights",
+    TAYLOR,
+    SUMMABLE_WEIGHTED.replace("k=a", "k=0"),
+    have(
+        rf"(k + 1) \cdot |(k + 1)^2 \cdot f(k + 1)| \le 4 |c| \cdot |{WEIGHTED}|",
+        have(r"(k + 1) \cdot f(k + 1) = c \cdot f(k)"),
+        assume=[r"k \in \mathbb{Z}", r"1 \le k"],
+    ),
+    have(
+        SUMMABLE_WEIGHTED.replace("k=a", "k=1"),
+        by=use("summable_by_factorial", a="1", c="4 |c|", f=rf"k \mapsto {WEIGHTED}"),
+    ),
+    conclude(by=use("summable_earlier", a="0", m="1", f=rf"k \mapsto {WEIGHTED}")),
+)
+NEAR_FROM_ZERO = near("f(k)", "t/3").replace("k=a", "k=0")
+law(
+    "series_exponential",
+    [FROM_ZERO, TAYLOR],
+    r"\sum_{k=0}^{\infty} f(k) = f(0) \cdot e^c",
+    have(SUMMABLE_WEIGHTED.replace("k=a", "k=0"), by=use("summable_with_weights", f="f", c="c")),
+    obtain("L", bounded(f"|{WEIGHTED}|", "L").replace("k=a", "k=0")),
+    *within_any_gap(
+        r"|(\sum_{k=0}^{\infty} f(k)) - f(0) \cdot e^c|",
+        settled("p", NEAR_FROM_ZERO, use("series_near", a="0", f="f", t="t/3")),
+        *past("p", "1", "2 |c|", "3L/t", r"3 |f(0)| \cdot e^c c^2/t"),
+        have(NEAR_FROM_ZERO),
+        have(rf"(\sum_{{k=0}}^n |{WEIGHTED}|) \le L"),
+        chain(
+            step(
+                rf"|(\sum_{{k=0}}^n f(k)) - f(0) \cdot (1 + c/n)^n| \le \frac{{1}}{{n}} \sum_{{k=0}}^n |{WEIGHTED}|",
+                by=use("partial_exponential", f="f", c="c", n="n"),
+            ),
+            r"\le \frac{1}{n} \cdot L",
+            r"\le t/3",
+        ),
+        have(r"|e^c - (1 + c/n)^n| \le \frac{e^c c^2}{n}", by=use("power_near_exponential", x="c", n="n")),
+        chain(
+            step(
+                r"|f(0) \cdot e^c - f(0) \cdot (1 + c/n)^n| \le |f(0)| \cdot \frac{e^c c^2}{n}",
+                by=use("gap_scaled", c="f(0)", x="e^c", y="(1 + c/n)^n", u=r"\frac{e^c c^2}{n}"),
+            ),
+            r"\le t/3",
+        ),
+    ),
+    title="the exponential series",
 )

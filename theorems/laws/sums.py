@@ -26,6 +26,12 @@ law("case_true", "p", r"\begin{cases} x & p \\ y & \text{otherwise} \end{cases} 
 law("case_false", r"\neg p", r"\begin{cases} x & p \\ y & \text{otherwise} \end{cases} = y", role="simplify")
 
 law("indicator_not", "", r"\mathbb{1}[\neg p] = 1 - \mathbb{1}[p]", role="simplify")
+law(
+    "indicator_of_signs",
+    [r"a \in \{-1, 1\}", r"b \in \{-1, 1\}"],
+    r"\mathbb{1}[a = b] = \frac{1 + ab}{2}",
+    role="simplify",
+)
 
 law("finite_single", "", r"\{a\} \text{ finite}", conclude(by=use("finite_subset", T=r"\{a, a\}")), role="backward")
 law(
@@ -177,6 +183,25 @@ law(
     title="reindexing",
 )
 law("count_range", SPAN, r"\sum_{i=a}^b 1 = b - a + 1", BY_LENGTH, role="simplify")
+for name, term, total in (
+    ("sum_of_indices", "i", r"\frac{{{0} \cdot ({0} + 1)}}{{2}}".format),
+    ("sum_of_squares", "i^2", r"\frac{{{0} \cdot ({0} + 1) \cdot (2 {0} + 1)}}{{6}}".format),
+    ("sum_of_cubes", "i^3", r"\frac{{{0}^2 \cdot ({0} + 1)^2}}{{4}}".format),
+):
+    law(name, SPAN, rf"\sum_{{i=a}}^b {term} = {total('b')} - {total('(a - 1)')}", BY_LENGTH, role="simplify")
+for name, shifted, ends in (
+    ("sum_ahead", "f(i + 1)", "f(b + 1) - f(a)"),
+    ("sum_behind", "f(i - 1)", "f(a - 1) - f(b)"),
+):
+    law(name, SPAN, rf"\sum_{{i=a}}^b {shifted} = (\sum_{{i=a}}^b f(i)) + {ends}", BY_LENGTH, title="reindexing")
+law(
+    "sum_geometric",
+    [*SPAN, r"\forall i \in \{a, \dots, b\}: f(i + 1) = c \cdot f(i)"],
+    r"(1 - c) \cdot (\sum_{i=a}^b f(i)) = f(a) - f(b + 1)",
+    have(r"\sum_{i=a}^b f(i + 1) = \sum_{i=a}^b c \cdot f(i)"),
+    have(r"\sum_{i=a}^b f(i + 1) = (\sum_{i=a}^b f(i)) + f(b + 1) - f(a)", by=use("sum_ahead", a="a", b="b", f="f")),
+    title="a geometric sum",
+)
 
 law(
     "count_power",

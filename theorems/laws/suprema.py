@@ -120,14 +120,20 @@ law(
     *BY_A_MEMBER,
     role="backward",
 )
-law(
-    "indicator_of_maximum",
-    [r"a \in \mathbb{Z}", r"b \in \mathbb{Z}", r"a \le b"],
-    r"\mathbb{1}[(\sup_{i \in \{a, \dots, b\}} f(i)) \le t] = \prod_{i=a}^b \mathbb{1}[f(i) \le t]",
-    chain(
-        r"\mathbb{1}[(\sup_{i \in \{a, \dots, b\}} f(i)) \le t]",
-        r"= \mathbb{1}[\forall i \in \{a, \dots, b\}: f(i) \le t]",
-        step(r"= \prod_{i=a}^b \mathbb{1}[f(i) \le t]", by="indicator_of_all"),
-    ),
-    role="step",
-)
+
+INDICES = r"i \in \{a, \dots, b\}"
+for name, extreme, event in (
+    ("indicator_of_maximum", r"\sup", r"{} \le t".format),
+    ("strict_indicator_of_maximum", r"\sup", "{} < t".format),
+    ("indicator_of_minimum", r"\inf", r"t \le {}".format),
+    ("strict_indicator_of_minimum", r"\inf", "t < {}".format),
+):
+    WHOLE = r"\mathbb{1}[" + event(f"({extreme}_{{{INDICES}}} f(i))") + "]"
+    EACH = rf"\prod_{{i=a}}^b \mathbb{{1}}[{event('f(i)')}]"
+    law(
+        name,
+        [r"a \in \mathbb{Z}", r"b \in \mathbb{Z}", r"a \le b"],
+        f"{WHOLE} = {EACH}",
+        chain(rf"{WHOLE} = \mathbb{{1}}[\forall {INDICES}: {event('f(i)')}]", step(f"= {EACH}", by="indicator_of_all")),
+        role="step",
+    )
