@@ -1,6 +1,6 @@
 """Concentration beyond Hoeffding's inequality: small variances, maxima, and functions other than sums."""
 
-from proofkit import cases, chain, conclude, have, induction, lemma, let, obtain, step, theorem, use, witness
+from proofkit import chain, conclude, have, induction, lemma, let, obtain, step, theorem, use, witness
 
 N = [r"n \in \mathbb{Z}", r"n \ge 1"]
 
@@ -167,7 +167,9 @@ lemma(
                 chain(
                     r"\mathbb{E}[e^{s \cdot (f(X) - \mathbb{E}[f(X)])}] = \mathbb{E}[e^{s \cdot (f(X) - \mu)}]",
                     step(
-                        r"= \mathbb{E}_X[e^{s \cdot (g(X) - \mu)} " + LAST(r"e^{s \cdot (f(X[n + 1 := z]) - g(X))}") + "]",
+                        r"= \mathbb{E}_X[e^{s \cdot (g(X) - \mu)} "
+                        + LAST(r"e^{s \cdot (f(X[n + 1 := z]) - g(X))}")
+                        + "]",
                         by=use("expect_coordinate", D="D", f=r"x \mapsto e^{s \cdot (f(x) - \mu)}", k="n + 1"),
                     ),
                     r"\le \mathbb{E}[e^{s \cdot (g(X) - \mu)} e^{s^2 c_{n + 1}^2 / 8}]",

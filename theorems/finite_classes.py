@@ -118,7 +118,13 @@ theorem(
     "Hold-out validation",
     about="The models $f_j$ were trained on other data, so to the validation sample they are a fixed finite class."
     " The one that does best on it is nearly the best of them, however complex each may be.",
-    assume=[*SAMPLE, r"k \in \mathbb{Z}", r"k \ge 1", r"\forall j \in [k]: \forall z: 0 \le \ell(f_j, z) \le 1", CONFIDENCE],
+    assume=[
+        *SAMPLE,
+        r"k \in \mathbb{Z}",
+        r"k \ge 1",
+        r"\forall j \in [k]: \forall z: 0 \le \ell(f_j, z) \le 1",
+        CONFIDENCE,
+    ],
     let="risk",
     claim=rf"\mathbb{{P}}(\forall m \in [k]: ({CHOSEN} \implies"
     r" R(f_m) \le (\min_{j \in [k]} R(f_j)) + 2\sqrt{\frac{\log(2k / \delta)}{2n}})) \ge 1 - \delta",
@@ -147,7 +153,11 @@ theorem(
         r"m \in \mathbb{N}",
         r"m \ge \frac{N \ln r - \ln \delta}{\epsilon}",
     ],
-    let=[r"H = \{h_\theta : \theta \in V^N\}", r"R(g) = \mathbb{P}(g(X) \ne c(X))", r"\mathrm{Fits}(g) \iff \forall i \in [m]: g(X_i) = c(X_i)"],
+    let=[
+        r"H = \{h_\theta : \theta \in V^N\}",
+        r"R(g) = \mathbb{P}(g(X) \ne c(X))",
+        r"\mathrm{Fits}(g) \iff \forall i \in [m]: g(X_i) = c(X_i)",
+    ],
     claim=r"\mathbb{P}(\forall g \in H: (\mathrm{Fits}(g) \implies R(g) \le \epsilon)) \ge 1 - \delta",
     proof=[
         have(r"V^N \ne \emptyset", obtain("v", r"v \in V"), witness(r"(v)_{i=1}^N")),

@@ -50,7 +50,8 @@ definition(
     " is that it is at most $d$.",
     let=[
         "shattering",
-        VC_DIMENSION + r" \iff \forall C: ((C \text{ finite} \land \mathrm{Shatters}(\mathcal{F}, C)) \implies |C| \le d)",
+        VC_DIMENSION
+        + r" \iff \forall C: ((C \text{ finite} \land \mathrm{Shatters}(\mathcal{F}, C)) \implies |C| \le d)",
     ],
 )
 

@@ -1,6 +1,6 @@
 """Bounds on the risk by Rademacher averages, and bounds on those averages."""
 
-from proofkit import cases, chain, conclude, definition, have, induction, lemma, let, obtain, step, theorem, use, witness
+from proofkit import chain, definition, have, induction, lemma, let, step, theorem, use, witness
 
 N = [r"n \in \mathbb{Z}", r"n \ge 1"]
 SIGNS = r"\epsilon_i \text{ Rademacher}"
@@ -130,7 +130,9 @@ theorem(
         r"\forall f \in \mathcal{F}: \forall u: f(u) \in \{-1, 1\}",
         r"\forall z: y(z) \in \{-1, 1\}",
     ],
-    claim=AVERAGE(r"\epsilon_i \mathbb{1}[f(x(Z_i)) \ne y(Z_i)]") + r" = \frac{1}{2} " + AVERAGE(r"\epsilon_i f(x(Z_i))"),
+    claim=AVERAGE(r"\epsilon_i \mathbb{1}[f(x(Z_i)) \ne y(Z_i)]")
+    + r" = \frac{1}{2} "
+    + AVERAGE(r"\epsilon_i f(x(Z_i))"),
     proof=[
         have(
             GIVEN(r"(-y(v_i)) \epsilon_i f(x(v_i))") + " = " + GIVEN(r"\epsilon_i f(x(v_i))"),
@@ -142,7 +144,7 @@ theorem(
             r"= \frac{1}{2} \mathbb{E}_Z[" + GIVEN(r"(-y(Z_i)) \epsilon_i f(x(Z_i))") + "]",
             r"= \frac{1}{2} \mathbb{E}_Z[" + GIVEN(r"\epsilon_i f(x(Z_i))") + "]",
             r"= \frac{1}{2} " + AVERAGE(r"\epsilon_i f(x(Z_i))"),
-        )
+        ),
     ],
 )
 
@@ -197,7 +199,13 @@ lemma(
     "contraction_one",
     "Contraction for one sign",
     assume=r"\forall s: \forall t: |\phi(s) - \phi(t)| \le L |s - t|",
-    claim=SUP(r"u(h) + \phi(v(h))") + " + " + SUP(r"u(h) - \phi(v(h))") + r" \le " + SUP("u(h) + L v(h)") + " + " + SUP("u(h) - L v(h)"),
+    claim=SUP(r"u(h) + \phi(v(h))")
+    + " + "
+    + SUP(r"u(h) - \phi(v(h))")
+    + r" \le "
+    + SUP("u(h) + L v(h)")
+    + " + "
+    + SUP("u(h) - L v(h)"),
     proof=[
         let("M = " + SUP("u(h) + L v(h)") + " + " + SUP("u(h) - L v(h)")),
         have(
@@ -231,11 +239,27 @@ lemma(
                 have(MIXED(f"u(h) - {LAST} + {BENT}") + r" \le " + MIXED(f"u(h) - {LAST} + {STRAIGHT}")),
                 chain(
                     MIXED(f"u(h) + {BENT1}"),
-                    r"= \frac{1}{2} " + MIXED(f"u(h) + {LAST} + {BENT}") + r" + \frac{1}{2} " + MIXED(f"u(h) - {LAST} + {BENT}"),
-                    r"\le \frac{1}{2} " + MIXED(f"u(h) + {LAST} + {STRAIGHT}") + r" + \frac{1}{2} " + MIXED(f"u(h) - {LAST} + {STRAIGHT}"),
-                    r"= \frac{1}{2} \mathbb{E}[" + SUP(f"u(h) + ({STRAIGHT}) + {LAST}") + " + " + SUP(f"u(h) + ({STRAIGHT}) - {LAST}") + "]",
-                    step(r"\le \frac{1}{2} \mathbb{E}[" + SUP(f"u(h) + ({STRAIGHT}) + L v(h, n + 1)") + " + " + SUP(f"u(h) + ({STRAIGHT}) - L v(h, n + 1)") + "]",
-                       by=use("contraction_one", {r"\phi": r"\phi_{n + 1}"}, L="L", v=r"h \mapsto v(h, n + 1)")),
+                    r"= \frac{1}{2} "
+                    + MIXED(f"u(h) + {LAST} + {BENT}")
+                    + r" + \frac{1}{2} "
+                    + MIXED(f"u(h) - {LAST} + {BENT}"),
+                    r"\le \frac{1}{2} "
+                    + MIXED(f"u(h) + {LAST} + {STRAIGHT}")
+                    + r" + \frac{1}{2} "
+                    + MIXED(f"u(h) - {LAST} + {STRAIGHT}"),
+                    r"= \frac{1}{2} \mathbb{E}["
+                    + SUP(f"u(h) + ({STRAIGHT}) + {LAST}")
+                    + " + "
+                    + SUP(f"u(h) + ({STRAIGHT}) - {LAST}")
+                    + "]",
+                    step(
+                        r"\le \frac{1}{2} \mathbb{E}["
+                        + SUP(f"u(h) + ({STRAIGHT}) + L v(h, n + 1)")
+                        + " + "
+                        + SUP(f"u(h) + ({STRAIGHT}) - L v(h, n + 1)")
+                        + "]",
+                        by=use("contraction_one", {r"\phi": r"\phi_{n + 1}"}, L="L", v=r"h \mapsto v(h, n + 1)"),
+                    ),
                     "= " + MIXED(f"u(h) + {STRAIGHT1}"),
                 ),
             ],

@@ -1,6 +1,6 @@
 """The bounds of Vapnik and Chervonenkis, and structural risk minimization."""
 
-from proofkit import cases, chain, conclude, definition, have, induction, lemma, let, obtain, step, theorem, use, witness
+from proofkit import cases, chain, definition, have, lemma, let, obtain, step, theorem, use
 
 N = [r"n \in \mathbb{Z}", r"n \ge 1"]
 GHOSTS = r"Z, Z_i, Z'_i \text{ iid}"
@@ -33,7 +33,9 @@ theorem(
         "Fix any estimates $r(h)$, such as those from the first sample.",
         have(
             r"\frac{1}{2} \le \mathbb{P}(\sup_{h \in H} (\hat{R}'(h) - r(h)) > t/2)",
-            obtain("f", r"f \in H \land R(f) - r(f) > t", by=use("sup_bound", S="H", f=r"h \mapsto R(h) - r(h)", M="t")),
+            obtain(
+                "f", r"f \in H \land R(f) - r(f) > t", by=use("sup_bound", S="H", f=r"h \mapsto R(h) - r(h)", M="t")
+            ),
             chain(
                 r"\frac{1}{2} \le 1 - \mathbb{P}(R(f) - \hat{R}'(f) \ge t/2)",
                 r"\le \mathbb{P}(\hat{R}'(f) - r(f) > t/2)",
@@ -96,7 +98,10 @@ lemma(
         chain(
             rf"\mathbb{{P}}({SWAPPED('u_i', 'v_i')} > t)",
             r"= \mathbb{P}(\sup_{a \in A} \frac{1}{n} \sum_{i=1}^n \epsilon_i c(a, i) > t)",
-            step(r"\le \sum_{a \in A} \mathbb{P}(\frac{1}{n} \sum_{i=1}^n \epsilon_i c(a, i) > t)", by="strict_tail_of_maximum"),
+            step(
+                r"\le \sum_{a \in A} \mathbb{P}(\frac{1}{n} \sum_{i=1}^n \epsilon_i c(a, i) > t)",
+                by="strict_tail_of_maximum",
+            ),
             r"\le |A| e^{-n t^2 / 2}",
             r"\le G_{\mathcal{F}}(2n) e^{-n t^2 / 2}",
         ),
@@ -119,7 +124,11 @@ theorem(
             {
                 "n t^2 < 2": [
                     have(r"G_{\mathcal{F}}(2n) \ge 1"),
-                    chain(rf"\mathbb{{P}}({LARGEST} > t) \le 1", r"\le 2 e^{-n t^2 / 8}", r"\le 2 G_{\mathcal{F}}(2n) e^{-n t^2 / 8}"),
+                    chain(
+                        rf"\mathbb{{P}}({LARGEST} > t) \le 1",
+                        r"\le 2 e^{-n t^2 / 8}",
+                        r"\le 2 G_{\mathcal{F}}(2n) e^{-n t^2 / 8}",
+                    ),
                 ],
                 r"n t^2 \ge 2": [
                     chain(
@@ -161,7 +170,7 @@ theorem(
         have("t > 0"),
         have(r"G_{\mathcal{F}}(2n) \le (\frac{e \cdot (2n)}{h})^h", by="sauer_bound"),
         chain(
-            rf"\mathbb{{P}}(\forall f \in \mathcal{{F}}: R(f) \le \hat{{R}}(f) + t)",
+            r"\mathbb{P}(\forall f \in \mathcal{F}: R(f) \le \hat{R}(f) + t)",
             rf"\ge 1 - \mathbb{{P}}({LARGEST} > t)",
             r"\ge 1 - 4 G_{\mathcal{F}}(2n) e^{-n t^2}",
             r"\ge 1 - 4 (\frac{e \cdot (2n)}{h})^h e^{-n t^2}",

@@ -89,7 +89,9 @@ def search(context: Context, goal: Term, hints: Sequence[Rule] = ()) -> Fact | N
     with suppress(ExhaustedError):
         if fact := by_differentiating(context, goal, lambda inside, plain: search(inside, plain, hints)):
             return fact
-        if not hints and (fact := _at_once(context, goal) or by_series(context, goal, _premise) or _by_scalar_alone(context, goal)):
+        if not hints and (
+            fact := _at_once(context, goal) or by_series(context, goal, _premise) or _by_scalar_alone(context, goal)
+        ):
             return fact
         context = with_equations(context)
         if settled := [rule for rule in hints if not rule.variables]:
