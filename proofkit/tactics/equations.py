@@ -74,7 +74,8 @@ def _sign_of_bound(context: Context, fact: Fact) -> Iterator[Fact]:
         values: dict[Var, Term] = {variable: ONE for variable in rule.variables if variable.type == REAL}
         for x, domain in (operands(premise) for premise in rule.premises if head(premise) == "in"):
             if isinstance(x, Var) and x.type != REAL and domain.free.isdisjoint(rule.variables):
-                values |= {x: value for value, _ in members(context, Bind("forall", x, domain, TRUE), arbitrary=True)}
+                for value, _ in members(context, Bind("forall", x, domain, TRUE), arbitrary=True):
+                    values[x] = value
         with suppress(StuckError):
             instance = detach(rule.instance(values), len(rule.premises), partial(side, context))
             sign = need(side(context, le(ZERO, operands(instance.prop)[0])))
