@@ -20,10 +20,11 @@ class Source(NamedTuple):
 class Fact:
     """`prop` is true whenever all of `hyps` and `sources` are. Only the rules of this package make one."""
 
-    __slots__ = ("hyps", "prop", "sources")
+    __slots__ = ("hyps", "premises", "prop", "sources")
     prop: Term
     hyps: frozenset[Term]
     sources: frozenset[Source]
+    premises: tuple[Fact, ...]  # what it was concluded from, to explain a proof; no rule reads it
 
     def __new__(cls, *_: object, **__: object) -> Fact:
         raise KernelError("only the kernel's rules make facts")
@@ -55,6 +56,7 @@ def conclude(prop: Term, *premises: Fact, hyps: Iterable[Term] | None = None, so
     object.__setattr__(fact, "prop", prop)
     object.__setattr__(fact, "hyps", inherited if hyps is None else frozenset(hyps))
     object.__setattr__(fact, "sources", cited)
+    object.__setattr__(fact, "premises", premises)
     return fact
 
 

@@ -18,7 +18,7 @@ def leftovers(context: Context, goal: Term) -> Iterator[tuple[Context, Term]]:
     found = []
     for subgoal, where in context.session.reduced.items():
         if subgoal != goal and not where.lookup(subgoal) and _is_readable(subgoal, goal):
-            shown = _tidy(subgoal)
+            shown = tidy(subgoal)
             if shown != goal and where.plausible_so_far(subgoal):
                 found.append((where, shown))
     yield from sorted(found, key=lambda pair: _complexity(pair[1]))
@@ -33,14 +33,14 @@ def _complexity(prop: Term) -> int:
     return prop.size + 10 * sum(isinstance(term, Bind) and term.type == REAL for term in subterms(prop))
 
 
-def _tidy(term: Term) -> Term:
+def tidy(term: Term) -> Term:
     """With a − b for the normal form's a + (−b), and no factor 1 or term 0."""
     if isinstance(term, Bind):
         variable, body = opened(term)
-        return bind(term.kind, variable, term.domain and _tidy(term.domain), _tidy(body), term.form)
+        return bind(term.kind, variable, term.domain and tidy(term.domain), tidy(body), term.form)
     if not isinstance(term, App):
         return term
-    args = [_tidy(arg) for arg in operands(term)]
+    args = [tidy(arg) for arg in operands(term)]
     match term.op, args:
         case ("add", [a, App("neg", (b,))]) | ("add", [App("neg", (b,)), a]):
             return sub(a, b)
