@@ -7,11 +7,13 @@ when it finds that the premises and the negated goal cannot all hold, the goal f
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 from typing import Any, Literal
 
+from proofkit.clock import passed
 from proofkit.kernel.facts import Fact, conclude, standalone
 from proofkit.terms import BOOL, REAL, App, Num, Term, Type
 from proofkit.terms.build import ONE, conjunction, disjunction, div, eq, le, negate
@@ -50,7 +52,9 @@ def decide(goal: Term, facts: Sequence[Fact] = (), theory: Theory = "linear", wo
         lines += [f"(declare-const p{k} Bool) (assert (=> p{k} {claim}))" for k, claim in enumerate(claims)]
     solver.set(rlimit=work, timeout=_MILLISECONDS)
     solver.from_string("\n".join([*problem.lines, *lines]))
+    deadline = time.monotonic() + _MILLISECONDS / 1000
     if solver.check(*switches) != z3.unsat:
+        passed(deadline)  # on record, so that a failure for lack of time is not remembered
         return None
     if theory == "real":
         return conclude(goal, *facts)

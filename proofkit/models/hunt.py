@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
@@ -11,6 +10,7 @@ from typing import NamedTuple
 
 from flint import ctx, fmpq
 
+from proofkit.clock import passed
 from proofkit.errors import UsageError
 from proofkit.models import moves, solving
 from proofkit.models.describe import describe
@@ -114,7 +114,7 @@ class _Hunt:
         return 2 * self._regular < self._budget - self._left - BUDGETS[1]
 
     def _going(self) -> bool:
-        if Status.FALSE in self._found or time.monotonic() > self._until:
+        if Status.FALSE in self._found or passed(self._until):
             return False
         # Having no model at all is taken as a sign of contradictory hypotheses, so it is worth more work.
         return self._left > (0 if self._models else -min(4 * self._budget, BUDGETS[1] * 4))

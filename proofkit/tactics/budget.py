@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
+from proofkit.clock import passed
+
 WORK = 2400  # for one claim
 STOP_SECONDS = 6.0  # for one claim, with its hunt for a counterexample
 _SEARCH_SHARE = 0.8  # of that time, so that a search which is stopped still leaves some for the hunt
@@ -25,7 +27,7 @@ class Clock:
         self.rang = False
 
     def stops_search(self) -> bool:
-        self.rang = time.monotonic() > self._end_of_search
+        self.rang = passed(self._end_of_search)
         return self.rang
 
 
