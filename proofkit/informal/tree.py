@@ -34,6 +34,17 @@ class Expr:
     text: str = ""
     args: tuple[Expr, ...] = ()
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type[Expr], tuple[str, str, tuple[Expr, ...]]]:
+        """The hash of a string is another in another process, so what is cached must not travel."""
+        return Expr, (self.kind, self.text, self.args)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.kind, self.text, self.args))
+
     @cached_property
     def letters(self) -> frozenset[str]:
         """The names of its symbols, but for those that it binds."""

@@ -16,7 +16,7 @@ from proofkit.checking.claims import Posed, Premises
 from proofkit.repairs import conditions, trials, writing
 from proofkit.repairs.faults import described
 from proofkit.repairs.numbers import close
-from proofkit.repairs.outline import Outline
+from proofkit.repairs.outline import AT_LEAST, AT_MOST, Outline
 from proofkit.repairs.samples import Samples, measure, sides
 from proofkit.repairs.slips import slips
 from proofkit.repairs.solved import Solver
@@ -38,6 +38,8 @@ _MARGIN = 0.6  # a rival that costs less than this more makes the best repair un
 _SHOWN = 0.45  # and within this it is worth showing
 _LEFT = 0.15  # a step is more often wrong in what it arrives at than in what it starts from
 _MENDS = 1.0  # in favour of a repair that also mends the step beside it
+_TURNS = 1.0  # against one that leaves a chain going two ways, so that it bounds nothing
+_SLIGHT = 1.6  # the most that a single slip of the pen costs
 _SURE = 1.6  # the most that a repair may cost if it is to be applied unasked
 
 
@@ -74,6 +76,12 @@ def repairs(
     """The proved steps that lie nearest to a false one, the nearest first. `found` is its counterexample."""
     step = trials.posed(premises, text) if len(text) <= MOST_CHARACTERS else None
     return () if step is None else _Search(premises, Outline(text), step, found, neighbours).run()
+
+
+def is_one_slip_away(premises: Premises, text: str) -> bool:
+    """Whether one other constant or sign makes a proved equation of it, and one that is not trivial."""
+    step = trials.posed(premises, text) if len(text) <= MOST_CHARACTERS else None
+    return step is not None and _Search(premises, Outline(text), step, None, ()).finds_one_slip()
 
 
 class _Search:
@@ -118,6 +126,12 @@ class _Search:
         if len(rivals) == len(offered) == 1 and self._is_safe(rivals[0], offered[0]):
             return (replace(offered[0], is_certain=True),)
         return tuple(each for each in offered if each.cost <= offered[0].cost + _SHOWN)
+
+    def finds_one_slip(self) -> bool:
+        outline = self._outline
+        slight = (each for each in self._candidates() if each.cost <= _SLIGHT and _is_numerical(outline, each.edits))
+        survivors = (each for each in map(self._sifted, slight) if each and each.is_sharp)
+        return any(isinstance(self._proved(each, _EFFORTS[1]), Repair) for each in islice(survivors, _MOST_ALIKE))
 
     def _survivors(self, offered: Sequence[Repair]) -> Iterator[_Survivor]:
         """In the order of their final costs, until those lie well beyond that of the first repair offered."""
@@ -184,6 +198,7 @@ class _Search:
         for neighbour, held in self._neighbours:
             if not new.relations:
                 return None
+            cost += _TURNS * (_opposes(neighbour, new) > _opposes(neighbour, self._outline))
             if _shared(neighbour, new) != _shared(neighbour, self._outline):
                 holds = self._holds(neighbour, new)
                 if held and not holds:
@@ -245,10 +260,24 @@ class _Search:
         return True
 
 
+def _is_numerical(outline: Outline, edits: Sequence[Edit]) -> bool:
+    """Whether only numerals and signs change."""
+    old, new = (
+        re.sub(r"\\frac|\\cdot|[-+\d{}()/^.\s]", "", text)
+        for text in (outline.text, writing.applied(outline.text, edits))
+    )
+    return sorted(old) == sorted(new)
+
+
 def _clumsiness(edits: Sequence[Edit]) -> float:
     """A fraction with many digits makes the sides agree, but is not what anyone meant to write."""
     fractions = (found for edit in edits for found in re.findall(r"\\frac\{(\d+)\}\{(\d+)\}", edit.text))
     return sum(0.3 * max(0, len(above + below) - 3) for above, below in fractions)
+
+
+def _opposes(neighbour: Neighbour, outline: Outline) -> bool:
+    signs = {sign.text for each in (outline, Outline(neighbour.beside("x"))) for sign in each.relations}
+    return bool(signs & {*AT_MOST, "<"} and signs & {*AT_LEAST, ">"})
 
 
 def _shared(neighbour: Neighbour, outline: Outline) -> str:

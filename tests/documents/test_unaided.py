@@ -112,6 +112,27 @@ def test_slips(check, chain):
     assert result.counterexample.left != result.counterexample.right
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ (u - 3)^2 = u^2 - 3u + 9 \]",
+        r"\[ (v - Mu)^\top (v - Mu) = v^\top v - u^\top M^\top v + u^\top M^\top M u \]",
+        r"\[ \frac{d}{du} \log(1 + u^2) = \frac{u}{1 + u^2} \]",
+        r"Choosing $s = 4t/m$ gives \[ e^{-st + s^2 m/8} = e^{-4t^2/m} \]",
+        r"Let $g(z) = \frac{1}{1 + e^{-z}}$. Then \[ g(-z) = 1 + g(z) \]",
+        r"\[ S \le 2 \sqrt{\frac{k}{m}} \le \sqrt{\frac{2k}{m}} \]",
+        r"\[ S = \log \mathbb{E}[W] \le \mathbb{E}[\log W] \]",
+        r"For all $u$, \[ 1 + u \ge e^u \]",
+    ],
+)
+def test_near_identities_and_inequalities_the_wrong_way_round(check, text):
+    assert check(text)[-1].verdict == "refuted"
+
+
+def test_an_equation_that_is_supposed_is_no_slip(check):
+    assert verdicts(check(r"Suppose that \[ (u - 3)^2 = u^2 - 3u + 9 \]")) == "open"
+
+
 def test_a_slip_against_a_definition(check):
     result = check(r"Let $r = u + v$. Then \[ r^2 = 2 + u^2 + 2uv + v^2 \]")[0]
     assert (result.verdict, result.context) == ("refuted", ("line 1: $r = u + v$",))
@@ -121,6 +142,10 @@ def test_a_slip_against_a_definition(check):
     "display",
     [
         r"u^2 = 2u",  # an equation to solve
+        r"2(u + 3) = 3u + 6",
+        r"\frac{p}{q} = \frac{1 - p}{1 - q}",
+        r"\|u - v\| \le \frac12 \|u - v\|",  # which shows that u = v
+        r"S \le 2 D \le D",  # it may be negative
         r"k = k + 1",  # an assignment
         r"S = u + v = u + w",
         r"S = y^2 u + y = u + y",  # y may be a sign

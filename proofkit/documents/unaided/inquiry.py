@@ -130,7 +130,8 @@ class Inquiry:
                 return found
         found = self._prove(signed)
         fewer = self._fewest_signs(signed) if found else signed
-        return (fewer is not signed and self._prove(fewer)) or found
+        leaner = self._prove(fewer) if fewer is not signed else None
+        return leaner if leaner and found and len(leaner[0].conditions) <= len(found[0].conditions) else found
 
     def _fewest_signs(self, trial: Trial) -> Trial:
         for sign in trial.signs:

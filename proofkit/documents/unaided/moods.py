@@ -78,6 +78,10 @@ def is_range_cue(prose: str) -> bool:
     return bool(re.search(r"\b(for|with|all|any|every|some|when|whenever)\W*$|(对于|任意|任意的|当)\W*$", prose, re.I))
 
 
+def is_universal_cue(prose: str) -> bool:
+    return bool(re.search(r"\bfor (all|any|every)( real| real numbers?| reals)?\W*$|任意(的|实数)?\W*$", prose, re.I))
+
+
 def explains(prose: str, has_begun: bool) -> bool:
     """Whether the prose after a display is, or goes on with, a remark such as "where … and …"."""
     if _STOP.search(prose.lstrip(" .。")):

@@ -52,6 +52,7 @@ class Narrative:
             self._listen(event.before)
             facts = self._inline(event, self._mood)
             self._declared |= {name for fact in facts if fact.subject for name in fact.subject.letters}
+            self._declared |= self._universal(event)
             self._note(facts)
         elif isinstance(event, Paragraph | Heading | Enter | Leave):
             self._mood = self._mood if isinstance(event, Paragraph) and self._mood is Mood.DOUBTED else Mood.NONE
@@ -90,6 +91,14 @@ class Narrative:
             self._weighed(fact, is_range if fact.subject else self._is_given(fact, mood), mood, _REMARK)
             for fact in facts
         ]
+
+    def _universal(self, event: Inline) -> frozenset[str]:
+        """The letters of "for all $x, y$"."""
+        with suppress(ReadError):
+            if moods.is_universal_cue(event.before):
+                trees = [self._notes.parse(text).tree for text in spell(expand(event.tokens, event.macros)).split(",")]
+                return frozenset(tree.text for tree in trees if tree.is_letter)
+        return frozenset()
 
     def _is_given(self, fact: Fact, mood: Mood) -> bool:
         """A symbol's first equation defines it, in any language."""
@@ -164,7 +173,7 @@ class Narrative:
         facts.sort(key=lambda fact: set(fact.labels).isdisjoint(step.cites))
         own = Fact(text, parsed.tree, place, False)
         own = replace(own, is_given=step.index == 0 and self._is_given(own, self._mood))
-        is_declared = parsed.tree.letters <= self._declared
+        is_declared = parsed.tree.letters - {"e", r"\pi"} <= self._declared
         situation = Situation(step, own, parsed, self._mood, self._is_last(step), is_declared)
         result, premises = verdict(situation, base, [*facts, *self._standing])
         return replace(result, statement=spell_tree(parsed.tree)), premises

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from proofkit.checking.claims import Premises
 from proofkit.documents.chains import Step
-from proofkit.documents.unaided import alarms, unsaid
+from proofkit.documents.unaided import alarms, rescues, unsaid
 from proofkit.documents.unaided.inquiry import Inquiry, Settled
 from proofkit.documents.unaided.knowledge import Fact, same_claim
 from proofkit.documents.unaided.moods import Mood
@@ -86,8 +86,17 @@ def _alarm(situation: Situation, inquiry: Inquiry) -> Settled | None:
         return found
     if guesses or step.proviso:
         return None
-    is_derived = (step.index > 0 or situation.is_declared) and not step.cites
-    return alarms.false_number(inquiry) or (alarms.false_identity(inquiry) if is_derived else None)
+    if found := alarms.false_number(inquiry):
+        return found
+    if step.cites:
+        return None
+    is_derived = step.index > 0 or situation.is_declared
+    if is_derived and (found := alarms.false_identity(inquiry) or alarms.backwards(inquiry, situation.is_declared)):
+        return found
+    is_supposed = not step.index and situation.mood in (Mood.ASSUMED, Mood.SUPPOSED, Mood.DOUBTED)
+    names = own.tree.args[0]
+    is_name = all(item.kind == "symbol" for slot in names.args for item in slot.args if slot.kind == "call")
+    return None if is_supposed or (may_redefine and is_name) else alarms.near_identity(inquiry)
 
 
 def _question(situation: Situation, inquiry: Inquiry) -> Settled | None:
@@ -96,7 +105,7 @@ def _question(situation: Situation, inquiry: Inquiry) -> Settled | None:
     for plan in unsaid.plans(tree, is_derived=not situation.stands_alone):
         if found := inquiry.attempt(plan):
             return found
-    if tree.text in ORDERS and alarms.only_rearranges(tree) and inquiry.failures:
+    if tree.text in ORDERS and rescues.only_rearranges(tree) and inquiry.failures:
         first = inquiry.failures[0]
         premises = replace(first.premises, assume=tuple(fact.text for fact in first.facts), let=())
         if conditions := side_conditions(premises, inquiry.text):
