@@ -46,3 +46,7 @@ class HypothesisError(ProofkitError):
 
 class InternalError(ProofkitError):
     """The kernel and the numeric checker disagree: a bug in proofkit."""
+
+
+class LostError(ProofkitError):
+    """The process that was working on a question died or hung."""

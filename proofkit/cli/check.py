@@ -11,13 +11,14 @@ from pathlib import Path
 
 from proofkit.cli import coverage, diagnostics
 from proofkit.cli.excerpts import printable
-from proofkit.cli.findings import Finding, findings
+from proofkit.cli.findings import Finding, add_repairs, findings
 from proofkit.cli.reports import count, tally
 from proofkit.cli.terminal import print_json, progress, say, warn
 from proofkit.documents import CheckedStep, Problem, Report, check_paths, fixes, patches
 from proofkit.documents.baseline import NAME, Baseline, Entry
 from proofkit.documents.fixes import Fix
 from proofkit.documents.settings import Settings
+from proofkit.work import Desk
 
 _MOST_STALE = 5  # that are listed
 
@@ -33,9 +34,9 @@ class Options:
 
 
 class Check:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, desk: Desk) -> None:
         settings = Settings.find(options.paths)
-        self._options = options
+        self._options, self._desk = options, desk
         self._strict = settings.strict if options.strict is None else options.strict
         self._baseline = options.baseline or settings.baseline
         self._report = Report()
@@ -81,7 +82,7 @@ class Check:
 
     def _check(self, baseline: Baseline | None) -> None:
         with progress("checking") as show:
-            self._report = check_paths(self._options.paths, self._options.preambles, progress=show)
+            self._report = check_paths(self._options.paths, self._options.preambles, show, self._desk)
         self._found = findings(self._report, baseline)
 
     def _run(self, repair_all: bool) -> None:
@@ -89,15 +90,8 @@ class Check:
         self._check(baseline)
         self._stale = baseline.stale(self._checked()) if baseline else []
         with progress("repairing") as show:
-            for finding in self._found:
-                step = finding.subject
-                if (
-                    finding.kind == "refuted"
-                    and isinstance(step, CheckedStep)
-                    and (repair_all or not finding.is_baselined)
-                ):
-                    show(f"{step.file}:{step.line}")
-                    finding.subject = fixes.diagnose(self._report, step)
+            wanted = [each for each in self._found if repair_all or not each.is_baselined]
+            add_repairs(wanted, self._report, self._desk, show)
 
     def _checked(self) -> list[Path]:
         return [*self._options.paths, *{Path(display.source.name) for display in self._report.displays}]

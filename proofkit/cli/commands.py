@@ -88,9 +88,12 @@ def check(
     if len(chosen) > 1:
         raise UsageError(f"{chosen[0]} and {chosen[1]} cannot be combined; run the command once for each")
     from proofkit.cli.check import Check, Options
+    from proofkit.work import Desk
 
-    run = Check(Options(paths, preamble or [], strict, baseline, verbose, Output.JSON if as_json else output))
-    raise typer.Exit(run.write_baseline() if write_baseline else run.diff() if diff else run.report(fix))
+    options = Options(paths, preamble or [], strict, baseline, verbose, Output.JSON if as_json else output)
+    with Desk.opened(no_cache) as desk:
+        run = Check(options, desk)
+        raise typer.Exit(run.write_baseline() if write_baseline else run.diff() if diff else run.report(fix))
 
 
 @app.command()
@@ -98,7 +101,7 @@ def verify(targets: Targets = None, laws: Laws = False, no_cache: NoCache = Fals
     """Verify the library's theorems, or your own."""
     from proofkit.cli.selection import select
 
-    chosen = select(targets).verify()
+    chosen = select(targets).verify(no_cache)
     theorems = [t for t in chosen.results.values() if chosen.asks_for(t.name) or t.verdict is not Verdict.PROVED]
     if as_json:
         print_json({"theorems": [reports.theorem_record(theorem) for theorem in theorems]})

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from proofkit.documents import CheckedStep, Problem, Report
+from proofkit.documents import CheckedStep, Problem, Report, fixes
 from proofkit.documents.baseline import Baseline, Entry
 from proofkit.documents.lints import Lint
 from proofkit.results import Verdict
+from proofkit.work import Desk
 
 Subject = CheckedStep | Lint | Problem
 
@@ -43,6 +44,17 @@ def findings(report: Report, baseline: Baseline | None) -> list[Finding]:
             finding.is_baselined = baseline.accepts(finding.entry(baseline))
     files = {name: rank for rank, name in enumerate(dict.fromkeys(each.subject.file for each in found))}
     return sorted(found, key=lambda each: (files[each.subject.file], each.subject.line))
+
+
+def add_repairs(found: Sequence[Finding], report: Report, desk: Desk, progress: Callable[[str], None]) -> None:
+    """To each refuted step, here and in the report."""
+
+    def repair(finding: Finding) -> None:
+        if isinstance(step := finding.subject, CheckedStep):
+            progress(f"{step.file}:{step.line}")
+            finding.subject = fixes.diagnose(report, step, desk)
+
+    list(desk.map(repair, [finding for finding in found if finding.kind == "refuted"]))
 
 
 def _findings(report: Report) -> Iterator[Finding]:

@@ -15,6 +15,7 @@ from proofkit.errors import UsageError
 from proofkit.render.formats import Format
 from proofkit.results import TheoremResult, Verdict
 from proofkit.theory import Library
+from proofkit.work import Desk
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,9 @@ class Selection:
     def is_refuted(self) -> bool:
         return any(theorem.verdict is Verdict.REFUTED for theorem in self.results.values())
 
-    def verify(self) -> Selection:
-        with progress("verifying") as show:
-            return replace(self, results=self.library.verify(list(self.named or self.library.theorems), show))
+    def verify(self, no_cache: bool = False) -> Selection:
+        with Desk.opened(no_cache) as desk, progress("verifying") as show:
+            return replace(self, results=self.library.verify(list(self.named or self.library.theorems), show, desk))
 
     def render(self, to: Format, *, title: str, draft: bool, fragment: bool = False, alone: bool = False) -> str:
         from proofkit.render.document import Options, render

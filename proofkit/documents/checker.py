@@ -7,23 +7,31 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from proofkit import theory
-from proofkit.checking.claims import Premises
 from proofkit.documents import chains
 from proofkit.documents.chains import Step
 from proofkit.documents.context import MAX_KNOWN, Context, Doubt, Given, symbols
 from proofkit.documents.displays.signs import DEFINING, INFORMAL
 from proofkit.documents.events import Directive, Enter, Event, Formulas, Heading, Label, Leave, Problem, Source
+from proofkit.documents.questions import Answer, Directed, Grounds
 from proofkit.documents.texts import expand, spell
 from proofkit.documents.unaided import Narrative
 from proofkit.errors import ProofkitError, ReadError
-from proofkit.notation import Macros, Scope, tokenize
+from proofkit.notation import Macros, tokenize
 from proofkit.notation.tokens import MAX_CHARACTERS
 from proofkit.results import Result, Verdict
+from proofkit.work import Desk
+
+if TYPE_CHECKING:
+    from proofkit.checking.claims import Premises
 
 _VERBS = ("assume", "let", "by", "skip")
 _AHEAD = 20  # events in which the sentence of a display may go on
+_GUESS = Result(Verdict.OPEN)  # of a scout, for a step that nobody has judged yet
+
+Verdicts = dict[tuple[str, int], Result]  # by file and offset: what the reader and the scouts have found so far
 
 
 @dataclass(frozen=True)
@@ -31,8 +39,12 @@ class CheckedStep:
     source: Source
     step: Step
     result: Result
-    premises: Premises | None = None  # what it was checked against, if it came to that
+    grounds: Grounds | None = None  # what it was checked against, if it came to that
     is_skipped: bool = False
+
+    @cached_property
+    def premises(self) -> Premises | None:
+        return self.grounds.premises() if self.grounds else None
 
     @property
     def file(self) -> str:
@@ -53,7 +65,7 @@ class CheckedStep:
 
 
 class Checker:
-    def __init__(self, events: Sequence[Event], assumed: Sequence[str], progress: Callable[[str], None]) -> None:
+    def __init__(self, events: Sequence[Event], assumed: Sequence[str], desk: Desk, verdicts: Verdicts) -> None:
         self.steps: list[CheckedStep] = []
         self.problems: list[Problem] = []
         self._events = events
@@ -61,20 +73,23 @@ class Checker:
             isinstance(e, Directive) or (isinstance(e, Formulas) and e.directives) for e in events
         )
         self._source = Source("", "")
-        self._progress = progress
+        self._desk, self._verdicts = desk, verdicts
         self._context = Context()
-        self._narrative = Narrative(events, assumed)
+        self._narrative = Narrative(events, assumed, desk)
         self._waiting: list[Directive] = []  # `skip` and `by` that stand before their display
         self._labelled: defaultdict[str, list[str]] = defaultdict(list)  # the proved steps under each label
         self._theorem_labels: list[list[str]] = []  # of each theorem that is open
 
-    def run(self) -> None:
+    def run(self, pace: Callable[[], bool], progress: Callable[[str], None]) -> None:
+        """`pace` is called before each display, and says whether to judge it or, as a scout may, to guess."""
+        self._progress = progress
         for at, event in enumerate(self._events):
             if isinstance(event, Directive | Formulas):
                 self._source = event.source
             if isinstance(event, Directive):
                 self._directive(event)
             elif isinstance(event, Formulas):
+                self._is_guessing = not pace()
                 self._display(event, self._events[at + 1 : at + _AHEAD])
             elif isinstance(event, Problem):
                 self.problems.append(event)
@@ -173,7 +188,6 @@ class Checker:
         return here or (later if later == steps else later[:1] or steps[-1:])
 
     def _step(self, step: Step, hints: list[Directive], macros: Macros) -> None:
-        self._progress(f"{self._source.name}:{self._line(step)}")
         if any(hint.verb == "skip" for hint in hints):
             skipped = Result(Verdict.OPEN, "skipped, as the directive asks")
             self.steps.append(CheckedStep(self._source, step, skipped, is_skipped=True))
@@ -184,13 +198,20 @@ class Checker:
             self.steps.append(CheckedStep(self._source, step, Result(Verdict.UNREAD, str(error))))
             return
         place = f"line {self._line(step)}"
-        result, premises = self._judge(step, text, hints, place)
+        if self._is_guessing:
+            result, grounds = self._verdicts.get((self._source.name, step.offset), _GUESS), None
+            if result.verdict is Verdict.PROVED and self._has_directives:
+                self._context.learn(text)
+        else:
+            self._progress(f"{self._source.name}:{self._line(step)}")
+            result, grounds = self._judge(step, text, hints, place)
+            self._verdicts[self._source.name, step.offset] = result
         self._narrative.record(step, text, place, result)
         for label in (*step.labels, *(name for names in self._theorem_labels for name in names)):
             self._labelled[label] += [text] if result.verdict is Verdict.PROVED and not result.context else []
-        self.steps.append(CheckedStep(self._source, step, result, premises))
+        self.steps.append(CheckedStep(self._source, step, result, grounds))
 
-    def _judge(self, step: Step, text: str, hints: list[Directive], place: str) -> tuple[Result, Premises | None]:
+    def _judge(self, step: Step, text: str, hints: list[Directive], place: str) -> tuple[Result, Grounds | None]:
         if step.relation in DEFINING:
             defined = symbols(re.split(r"[(_]", step.right if step.relation in ("=:", r"\eqqcolon") else step.left)[0])
             self._context.doubt(Doubt(f"the definition on line {self._line(step)} is not a `let`", defined))
@@ -202,14 +223,12 @@ class Checker:
         if not step.left:
             return Result(Verdict.OPEN, "its left side is not in this display"), None
         try:
-            result, premises = self._by_either_road(step, text, hints, place)
+            result, grounds = self._by_either_road(step, text, hints, place)
         except ProofkitError as error:  # it costs this step its verdict, and no more
             return Result(Verdict.OPEN, f"a bug in proofkit: {error}"), None
-        return self._tempered(result, text, step.proviso), premises
+        return self._tempered(result, text, step.proviso), grounds
 
-    def _by_either_road(
-        self, step: Step, text: str, hints: list[Directive], place: str
-    ) -> tuple[Result, Premises | None]:
+    def _by_either_road(self, step: Step, text: str, hints: list[Directive], place: str) -> Answer:
         """Assumptions that a directive gives are complete. Without them, only a proof from the directives is final."""
         context = self._context
         by, cited = self._hints(hints)
@@ -220,11 +239,11 @@ class Checker:
         is_final = verdict in (Verdict.PROVED, Verdict.CONDITIONAL) or (bool(by) and verdict is Verdict.TESTED)
         if directed and (is_final or (context.assumptions and verdict is not Verdict.UNREAD)):
             return directed
-        result, premises = self._narrative.judge(step, text, place, [*context.assumptions, *context.definitions])
+        result, grounds = self._narrative.judge(step, text, place, [*context.assumptions, *context.definitions])
         is_lemma = result.verdict is Verdict.PROVED and not result.context and self._has_directives and not directed
         if is_lemma and self._check(text)[0].verdict is Verdict.PROVED:  # the two readers may differ
             context.learn(text)
-        return directed if directed and result.verdict is verdict is Verdict.UNREAD else (result, premises)
+        return directed if directed and result.verdict is verdict is Verdict.UNREAD else Answer(result, grounds)
 
     def _hints(self, hints: list[Directive]) -> tuple[list[str], list[str]]:
         """The library theorems that are named, and the labelled steps that hold here."""
@@ -237,7 +256,7 @@ class Checker:
                     known = self._context.known
                     recalled = self._labelled[name][-MAX_KNOWN:]
                     cited += [t for t in recalled if t in known or self._check(t)[0].verdict is Verdict.PROVED]
-                elif name in (theorems := theory.Library.load().theorems):
+                elif name in (theorems := self._desk.remembered("theorems", _library_names)):
                     by.append(name)
                 else:
                     near = get_close_matches(name, [*self._labelled, *theorems], 1)
@@ -245,15 +264,11 @@ class Checker:
                     self._report(hint, f"`{name}` is neither a library theorem nor an earlier label; {remedy}")
         return by, cited
 
-    def _check(self, text: str, by: Sequence[str] = (), cited: Sequence[str] = ()) -> tuple[Result, Premises]:
+    def _check(self, text: str, by: Sequence[str] = (), cited: Sequence[str] = ()) -> Answer:
         context = self._context
         known = [*(each for each in context.known if each not in cited), *cited]
-        premises = theory.premises(Scope(), context.assumptions, context.definitions, known, by)
-        result = premises.check(text)
-        if result.verdict is Verdict.UNREAD and known:  # an earlier step may use a letter in another sense
-            premises = replace(premises, known=())
-            result = premises.check(text)
-        return result, premises
+        grounds = Grounds(tuple(context.assumptions), tuple(context.definitions), tuple(known), tuple(by))
+        return self._desk.ask(Directed(text, grounds))
 
     def _tempered(self, result: Result, text: str, proviso: str) -> Result:
         """A verdict is withheld where the author said something that the checker could not use."""
@@ -270,6 +285,12 @@ class Checker:
                 if doubt.retypes & used:
                     return Result(Verdict.OPEN, f"{doubt.reason}, and it may change what this step means")
         return result
+
+
+def _library_names() -> tuple[str, ...]:
+    from proofkit.theory import Library
+
+    return tuple(Library.load().theorems)
 
 
 def _expanded(text: str, macros: Macros) -> str:

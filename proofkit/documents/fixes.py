@@ -11,13 +11,13 @@ from proofkit.documents.checker import CheckedStep
 from proofkit.documents.events import Formulas, Source
 from proofkit.documents.lints import parsed
 from proofkit.documents.places import Spelling
+from proofkit.documents.questions import Diagnosis
 from proofkit.documents.report import Report
-from proofkit.errors import ProofkitError
 from proofkit.notation import Token
 from proofkit.notation.pending import lex
-from proofkit.repairs import Neighbour, diagnosed
 from proofkit.repairs.writing import applied, spaced
 from proofkit.results import Edit, Repair
+from proofkit.work import Desk
 
 _MOST_TRIES = 16
 
@@ -32,17 +32,16 @@ class Fix:
     touched: frozenset[int]  # the offsets of the steps whose sides it changes
 
 
-def diagnose(report: Report, checked: CheckedStep) -> CheckedStep:
+def diagnose(report: Report, checked: CheckedStep, desk: Desk) -> CheckedStep:
     """Put in the place of a refuted step one that has its repairs and the subterm at fault, and return that."""
-    if (premises := checked.premises) is None:
+    if (grounds := checked.grounds) is None:
         return checked
     at = next(k for k, each in enumerate(report.steps) if each is checked)
-    beside = [Neighbour(s.premises or premises, rest, is_after) for s, rest, is_after in _neighbours(report.steps, at)]
-    try:
-        report.steps[at] = replace(checked, result=diagnosed(premises, checked.text, checked.result, beside))
-    except ProofkitError as error:  # the verdict stands, and the other steps are still to be reported
-        reason = f"{checked.result.reason}; a bug in proofkit stopped the search for a repair: {error}"
-        report.steps[at] = replace(checked, result=replace(checked.result, reason=reason))
+    beside = tuple((s.grounds or grounds, rest, is_after) for s, rest, is_after in _neighbours(report.steps, at))
+    bare = replace(checked.result, reason="", context=())  # these hold line numbers, on which no repair depends
+    found = desk.ask(Diagnosis(checked.text, grounds, bare, beside))
+    result = replace(found, reason=checked.result.reason + found.reason, context=checked.result.context)
+    report.steps[at] = replace(checked, result=result)
     return report.steps[at]
 
 

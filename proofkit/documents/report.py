@@ -6,11 +6,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from proofkit.documents.checker import CheckedStep, Checker
-from proofkit.documents.events import Formulas, Problem
+from proofkit.documents.checker import CheckedStep, Checker, Verdicts
+from proofkit.documents.events import Event, Formulas, Problem
 from proofkit.documents.lints import Lint, lints
 from proofkit.documents.project import documents
+from proofkit.documents.scouts import Scouts
 from proofkit.documents.settings import Settings
+from proofkit.work import Desk
 
 
 @dataclass
@@ -22,14 +24,18 @@ class Report:
 
 
 def check_paths(
-    paths: Sequence[Path], preambles: Sequence[Path] = (), progress: Callable[[str], None] = lambda place: None
+    paths: Sequence[Path],
+    preambles: Sequence[Path] = (),
+    progress: Callable[[str], None] = lambda place: None,
+    desk: Desk | None = None,
 ) -> Report:
     """Check every displayed step. Raises UsageError only for a preamble, without which all else would be misread."""
     report = Report()
     settings = Settings.find(paths)
-    for events in documents(paths, preambles, settings):
-        checker = Checker(events, settings.assume, progress)
-        checker.run()
+    found_documents = documents(paths, preambles, settings)
+    for events, checker in zip(
+        found_documents, _checked(found_documents, settings, progress, desk or Desk()), strict=True
+    ):
         report.steps += checker.steps
         report.problems += checker.problems
         report.displays += [event for event in events if isinstance(event, Formulas)]
@@ -37,6 +43,23 @@ def check_paths(
     found = dict.fromkeys(lint for display in report.displays for lint in lints(display))
     report.lints = [lint for lint in found if not any(_is_in(lint, step) for step in skipped)]
     return report
+
+
+def _checked(
+    found: Sequence[Sequence[Event]], settings: Settings, progress: Callable[[str], None], desk: Desk
+) -> list[Checker]:
+    verdicts: Verdicts = {}
+
+    def read(number: int, pace: Callable[[], bool]) -> Checker:
+        checker = Checker(found[number], settings.assume, desk, verdicts)
+        checker.run(pace, lambda place: progress(f"[{scouts.done}/{scouts.total}] {place}"))
+        return checker
+
+    scouts = Scouts(found, read, desk)
+    try:
+        return [read(number, scouts.pace) for number in range(len(found))]
+    finally:
+        scouts.recall()
 
 
 def _is_in(lint: Lint, checked: CheckedStep) -> bool:

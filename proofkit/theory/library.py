@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import pickle
 import runpy
 import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from dataclasses import replace
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from proofkit.axioms import AXIOMS, DEFINITIONS, Statement
@@ -13,11 +15,13 @@ from proofkit.errors import ProofkitError, ReadError, UsageError
 from proofkit.resources import folder
 from proofkit.results import TheoremResult
 from proofkit.tactics.rules import Laws
+from proofkit.theory.asking import SECONDS, Verification, keys
 from proofkit.theory.declare import Theorem, collected
 from proofkit.theory.definitions import with_definitions
 from proofkit.theory.graph import settle
 from proofkit.theory.hints import unknown_name
 from proofkit.theory.verify import verify_alone
+from proofkit.work import Desk
 
 
 class Library:
@@ -47,7 +51,10 @@ class Library:
         return [name for name, each in self.theorems.items() if Path(each.place.rpartition(":")[0]).resolve() == wanted]
 
     def verify(
-        self, names: Iterable[str] | None = None, progress: Callable[[str], None] | None = None
+        self,
+        names: Iterable[str] | None = None,
+        progress: Callable[[str], None] | None = None,
+        desk: Desk | None = None,
     ) -> dict[str, TheoremResult]:
         """Check the named theorems, all by default, and everything that their proofs use."""
         pending = list(self.theorems if names is None else names)
@@ -55,12 +62,17 @@ class Library:
             if name not in self.theorems:
                 raise unknown_name(name, self.theorems)
         reached: dict[str, TheoremResult] = {}
-        while pending:
-            if (name := pending.pop(0)) not in reached:
-                if progress:
-                    progress(name)
-                reached[name] = self.verify_alone(name)
-                pending += reached[name].uses
+        key, desk = dict(keys(self.theorems)), desk or Desk()
+
+        def alone(name: str) -> TheoremResult:
+            if progress:
+                progress(f"[{len(reached)}/{len(known)}] {name}")
+            return desk.ask(Verification(self, name), key[name], SECONDS)
+
+        while wave := [name for name in dict.fromkeys(pending) if name not in reached]:
+            known = [*reached, *wave]
+            reached.update((result.name, result) for result in desk.map(alone, wave))
+            pending = [used for name in wave for used in reached[name].uses]
         return settle(reached, list(self.theorems))
 
     def verify_alone(self, name: str) -> TheoremResult:
@@ -73,10 +85,24 @@ class Library:
             )
         return self._alone[name]
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """For a worker, which builds it once and does not run the user's files again."""
+        return (shipped, ()) if self is shipped() else (_rebuilt, (self._packed,))
+
+    @cached_property
+    def _packed(self) -> bytes:
+        own = shipped().theorems
+        return pickle.dumps([name if own.get(name) is each else replace(each) for name, each in self.theorems.items()])
+
     def _extends_shipped(self) -> bool:
         return all(
             ours is theirs for ours, theirs in zip(self.theorems.values(), shipped().theorems.values(), strict=False)
         )
+
+
+@lru_cache(maxsize=1)
+def _rebuilt(packed: bytes) -> Library:
+    return Library(shipped().theorems[each] if isinstance(each, str) else each for each in pickle.loads(packed))
 
 
 def _is_readable(theorem: Theorem) -> bool:

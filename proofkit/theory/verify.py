@@ -18,9 +18,9 @@ from proofkit.theory.declare import Theorem
 from proofkit.theory.proofs import ProofError, Runner, State
 
 
-def verify_alone(theorem: Theorem, laws: Laws, statements: Mapping[str, Statement]) -> TheoremResult:
-    """`laws` may be used unasked, and any of `statements` where a hint names it."""
-    head = TheoremResult(
+def heading(theorem: Theorem) -> TheoremResult:
+    """The result before anything has been read."""
+    return TheoremResult(
         name=theorem.name,
         title=theorem.title or theorem.name.replace("_", " "),
         kind=theorem.kind,
@@ -39,6 +39,11 @@ def verify_alone(theorem: Theorem, laws: Laws, statements: Mapping[str, Statemen
         admitted=(),
         regularity=(),
     )
+
+
+def verify_alone(theorem: Theorem, laws: Laws, statements: Mapping[str, Statement]) -> TheoremResult:
+    """`laws` may be used unasked, and any of `statements` where a hint names it."""
+    head = heading(theorem)
     try:
         definitions = tuple(each.latex for each in theorem.reading.definitions)
         head = replace(head, hypotheses=theorem.hypotheses, definitions=definitions, statement=theorem.statement)

@@ -8,21 +8,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from proofkit import theory
-from proofkit.checking.claims import Premises
 from proofkit.documents import chains
 from proofkit.documents.chains import Step
 from proofkit.documents.events import Enter, Event, Formulas, Heading, Inline, Leave, Paragraph, Source
+from proofkit.documents.questions import Answer
 from proofkit.documents.texts import expand, spell
-from proofkit.documents.unaided import moods
+from proofkit.documents.unaided import asking, moods
 from proofkit.documents.unaided.knowledge import Fact, Knowledge, same_claim
 from proofkit.documents.unaided.moods import Mood
-from proofkit.documents.unaided.verdicts import Situation, verdict
+from proofkit.documents.unaided.verdicts import Situation
 from proofkit.errors import ReadError
 from proofkit.informal import Expr, Habits, Notes
 from proofkit.informal import spell as spell_tree
 from proofkit.informal.tree import node
 from proofkit.results import Result, Verdict
+from proofkit.work import Desk
 
 # For how many displays a fact is kept in mind. Definitions, hypotheses and theorems are kept for good.
 _CASE, _REMARK, _CLAIM = 1, 4, 12
@@ -30,7 +30,8 @@ _INLINE = re.compile(r"\$([^$]+)\$|\\\((.+?)\\\)")
 
 
 class Narrative:
-    def __init__(self, events: Sequence[Event], assumed: Sequence[str] = ()) -> None:
+    def __init__(self, events: Sequence[Event], assumed: Sequence[str], desk: Desk) -> None:
+        self._desk = desk
         trees = list(_trees(events))
         self._notes = Notes(habits=Habits.of(trees))
         # What the document takes the probability of, or makes a case of, is no fact where the prose names it.
@@ -151,14 +152,12 @@ class Narrative:
     def close(self) -> None:
         self._mood = Mood.NONE
 
-    def judge(self, step: Step, text: str, place: str, stated: Sequence[str] = ()) -> tuple[Result, Premises | None]:
+    def judge(self, step: Step, text: str, place: str, stated: Sequence[str] = ()) -> Answer:
         """`stated` is what directives have said."""
         try:
             parsed = self._notes.parse(text)
-            base = theory.premises(self._notes)
-            base.pose(text)
         except ReadError as error:
-            return Result(Verdict.UNREAD, str(error), statement=text), None
+            return Answer(Result(Verdict.UNREAD, str(error), statement=text))
         remarks = [found[1] or found[2] for found in _INLINE.finditer(step.reason)]
         near = [
             *(fact for each in stated for fact in self._facts(each, "a directive", True)),
@@ -175,8 +174,7 @@ class Narrative:
         own = replace(own, is_given=step.index == 0 and self._is_given(own, self._mood))
         is_declared = parsed.tree.letters - {"e", r"\pi"} <= self._declared
         situation = Situation(step, own, parsed, self._mood, self._is_last(step), is_declared)
-        result, premises = verdict(situation, base, [*facts, *self._standing])
-        return replace(result, statement=spell_tree(parsed.tree)), premises
+        return asking.ask(self._desk, situation, self._notes.habits, [*facts, *self._standing])
 
     def record(self, step: Step, text: str, place: str, result: Result) -> None:
         """Take in a step that has been judged. One that is refuted is never used, nor is the chain through it."""

@@ -1,0 +1,133 @@
+"""Processes that answer questions one at a time. One that dies or hangs loses its question, and is replaced.
+
+`concurrent.futures` will not do: there the death of one process fails every task, and no task can be stopped.
+"""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from queue import LifoQueue
+from typing import Any, TypeVar
+
+from proofkit.errors import LostError
+
+_T = TypeVar("_T")
+
+
+class Worker:
+    def __init__(self) -> None:
+        # A fork starts at once. Elsewhere it is not safe, and the new Python must not import from the current folder.
+        context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        os.environ["PYTHONSAFEPATH"] = "1"
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self._process.start()
+        theirs.close()
+
+    def run(self, task: Callable[[], _T], seconds: float) -> _T:
+        """Raises whatever the task does, or LostError, after which this worker is of no use."""
+        try:
+            self._pipe.send(task)
+            if not self._pipe.poll(seconds):
+                raise LostError(f"the solver gave no answer in {seconds:g} s, and was stopped")
+            value, error = self._pipe.recv()
+        except (EOFError, OSError):
+            raise LostError("the solver's process died") from None
+        if error is not None:
+            raise error
+        return value  # type: ignore[no-any-return]
+
+    @property
+    def is_alive(self) -> bool:
+        return not wait([self._process.sentinel], 0)
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+
+
+def _serve(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the parent deals with it
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    os.dup2(2, 1)  # the parent's output may be JSON
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            task = pipe.recv()
+            try:
+                pipe.send((task(), None))
+            except Exception as error:
+                error.add_note(traceback.format_exc())
+                pipe.send((None, error))
+
+
+def _follow_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+class Workers:
+    """Any number of threads may call `run`. There is one process until `widen` adds the others."""
+
+    def __init__(self, most: int) -> None:
+        self.most = most
+        self._idle: LifoQueue[Worker | None] = LifoQueue()  # None is a place for one that has not been started
+        self._idle.put(None)
+        self._width = 1
+        self._started: set[Worker] = set()
+        self._lock = threading.Lock()
+        self._is_closed = False
+
+    def widen(self) -> None:
+        """Call it before starting the threads that will use them: a fork is safest while there are none."""
+        while self._width < self.most:
+            self._width += 1
+            self._idle.put(self._start())
+
+    def run(self, task: Callable[[], _T], seconds: float) -> _T:
+        worker = self._idle.get()
+        try:
+            if worker and not worker.is_alive:
+                self._stop(worker)
+                worker = None
+            worker = worker or self._start()
+            return worker.run(task, seconds)
+        except (LostError, KeyboardInterrupt):
+            if worker:
+                self._stop(worker)
+            worker = None
+            raise
+        finally:
+            self._idle.put(worker)
+
+    def close(self) -> None:
+        self._is_closed = True
+        with self._lock:
+            started = list(self._started)
+        for worker in started:
+            self._stop(worker)
+
+    def _start(self) -> Worker:
+        with self._lock:
+            if self._is_closed:
+                raise LostError("the run is over")
+            try:
+                self._started.add(worker := Worker())
+            except OSError as error:
+                raise LostError(f"no process could be started ({error.strerror}); set PROOFKIT_WORKERS=0") from None
+            return worker
+
+    def _stop(self, worker: Worker) -> None:
+        with self._lock:
+            if worker in self._started:
+                self._started.remove(worker)
+                worker.stop()
