@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -16,6 +17,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # A run keeps most of what it makes until it ends, so Python's usual pace of collecting would only cost time.
+    gc.set_threshold(200_000, 10, 100)
     try:
         try:
             from proofkit.cli.commands import app

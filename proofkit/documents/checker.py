@@ -5,18 +5,20 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, lru_cache
+from operator import methodcaller
 from typing import TYPE_CHECKING
 
-from proofkit.documents import chains
 from proofkit.documents.chains import Step
 from proofkit.documents.context import MAX_KNOWN, Context, Doubt, Given, symbols
+from proofkit.documents.cuts import cut, full_steps
 from proofkit.documents.displays.signs import DEFINING, INFORMAL
 from proofkit.documents.events import Directive, Enter, Event, Formulas, Heading, Label, Leave, Problem, Source
+from proofkit.documents.lints import Lint
 from proofkit.documents.questions import Answer, Directed, Grounds
-from proofkit.documents.texts import expand, spell
+from proofkit.documents.texts import spell
 from proofkit.documents.unaided import Narrative
 from proofkit.errors import ProofkitError, ReadError
 from proofkit.notation import Macros, tokenize
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
 
 _VERBS = ("assume", "let", "by", "skip")
 _AHEAD = 20  # events in which the sentence of a display may go on
+_NO_MACROS = Macros()
 _GUESS = Result(Verdict.OPEN)  # of a scout, for a step that nobody has judged yet
 
 Verdicts = dict[tuple[str, int], Result]  # by file and offset: what the reader and the scouts have found so far
@@ -36,11 +39,25 @@ Verdicts = dict[tuple[str, int], Result]  # by file and offset: what the reader 
 
 @dataclass(frozen=True)
 class CheckedStep:
-    source: Source
-    step: Step
+    display: Formulas = field(repr=False)
+    bare: Step  # without its tokens, which take time to find
     result: Result
     grounds: Grounds | None = None  # what it was checked against, if it came to that
     is_skipped: bool = False
+
+    @cached_property
+    def step(self) -> Step:
+        place = self.bare.chain, self.bare.index, self.bare.offset
+        found = next(each for each in full_steps(self.display)[0] if (each.chain, each.index, each.offset) == place)
+        return replace(found, left=self.bare.left)
+
+    @property
+    def source(self) -> Source:
+        return self.display.source
+
+    @property
+    def offset(self) -> int:
+        return self.bare.offset
 
     @cached_property
     def premises(self) -> Premises | None:
@@ -52,30 +69,31 @@ class CheckedStep:
 
     @property
     def line(self) -> int:
-        return self.source.line(self.step.offset)
+        return self.source.line(self.offset)
 
     @property
     def column(self) -> int:
-        return self.source.column(self.step.offset)
+        return self.source.column(self.offset)
 
     @property
     def text(self) -> str:
         """The step, with its macros expanded."""
-        return self.step.text
+        return self.bare.text
 
 
 class Checker:
     def __init__(self, events: Sequence[Event], assumed: Sequence[str], desk: Desk, verdicts: Verdicts) -> None:
         self.steps: list[CheckedStep] = []
         self.problems: list[Problem] = []
-        self._events = events
+        self.lints: list[Lint] = []
+        self._events, self._assumed = events, assumed
         self._has_directives = any(
             isinstance(e, Directive) or (isinstance(e, Formulas) and e.directives) for e in events
         )
         self._source = Source("", "")
         self._desk, self._verdicts = desk, verdicts
-        self._context = Context()
-        self._narrative = Narrative(events, assumed, desk)
+        self._context = Context(desk)
+        self._untold: list[Callable[[Narrative], None]] = []  # see `_told`
         self._waiting: list[Directive] = []  # `skip` and `by` that stand before their display
         self._labelled: defaultdict[str, list[str]] = defaultdict(list)  # the proved steps under each label
         self._theorem_labels: list[list[str]] = []  # of each theorem that is open
@@ -98,9 +116,20 @@ class Checker:
                 self._labelled.setdefault(event.name, [])
             elif isinstance(event, Heading | Enter | Leave):
                 self._boundary(event)
-            self._narrative.hear(event)
+            self._untold.append(methodcaller("hear", event))
         self._boundary(Heading())
         self.problems.sort(key=lambda problem: problem.line)
+
+    @cached_property
+    def _narrative(self) -> Narrative:
+        return Narrative(self._events, self._assumed, self._desk)
+
+    def _told(self) -> Narrative:
+        """It is brought up to date only for a step that needs it, so a document with directives never pays for it."""
+        for tell in self._untold:
+            tell(self._narrative)
+        self._untold.clear()
+        return self._narrative
 
     def _boundary(self, event: Heading | Enter | Leave) -> None:
         self._settle()
@@ -147,17 +176,15 @@ class Checker:
             self.problems.append(Problem(self._source.name, given.line, f"this `{given.verb}` is not read: {error}"))
 
     def _display(self, display: Formulas, following: Sequence[Event]) -> None:
-        macros = Macros()
         if len(display.tokens) > MAX_CHARACTERS:
             message = f"this display is not checked, since it is longer than {MAX_CHARACTERS} characters; split it"
             self.problems.append(Problem(self._source.name, self._source.line(display.start), message))
             return
-        try:
-            steps = chains.steps(expand(display.tokens, display.macros), display.environment)
-        except ReadError:  # the fault is in some of the steps, and each is now expanded alone
-            steps, macros = chains.steps(display.tokens, display.environment), display.macros
-        steps = [self._continued(step) for step in steps]
-        self._narrative.open(display, steps, following)
+        found = cut(display, self._desk)
+        self.lints += found.lints
+        steps = [self._continued(step) for step in found.steps]
+        macros = _NO_MACROS if found.is_expanded else display.macros
+        self._untold.append(methodcaller("open", display, steps, following))
         givens = [directive for directive in display.directives if directive.verb not in ("skip", "by")]
         for directive in display.directives:
             if directive not in givens:
@@ -168,16 +195,16 @@ class Checker:
             while givens and self._line(givens[0]) <= self._line(step):
                 self._directive(givens.pop(0))
             self._settle()
-            self._step(step, [hint for hint in hints if step in targets[hint]], macros)
+            self._step(display, step, [hint for hint in hints if step in targets[hint]], macros)
         for directive in givens:
             self._directive(directive)
-        self._narrative.close()
+        self._untold.append(methodcaller("close"))
 
     def _continued(self, step: Step) -> Step:
         """A display that starts with a relation goes on from the step before."""
         if step.left or not self.steps or self.steps[-1].source != self._source:
             return step
-        return replace(step, left=self.steps[-1].step.right)
+        return replace(step, left=self.steps[-1].bare.right)
 
     def _targets(self, hint: Directive, steps: list[Step]) -> list[Step]:
         """The steps on the hint's line; failing that the next one, or the whole display if it precedes them all."""
@@ -187,15 +214,15 @@ class Checker:
         later = [step for step in steps if self._line(step) > line]
         return here or (later if later == steps else later[:1] or steps[-1:])
 
-    def _step(self, step: Step, hints: list[Directive], macros: Macros) -> None:
+    def _step(self, display: Formulas, step: Step, hints: list[Directive], macros: Macros) -> None:
         if any(hint.verb == "skip" for hint in hints):
             skipped = Result(Verdict.OPEN, "skipped, as the directive asks")
-            self.steps.append(CheckedStep(self._source, step, skipped, is_skipped=True))
+            self.steps.append(CheckedStep(display, step, skipped, is_skipped=True))
             return
         try:
             text = _expanded(step.text, macros)
         except ReadError as error:
-            self.steps.append(CheckedStep(self._source, step, Result(Verdict.UNREAD, str(error))))
+            self.steps.append(CheckedStep(display, step, Result(Verdict.UNREAD, str(error))))
             return
         place = f"line {self._line(step)}"
         if self._is_guessing:
@@ -206,10 +233,10 @@ class Checker:
             self._progress(f"{self._source.name}:{self._line(step)}")
             result, grounds = self._judge(step, text, hints, place)
             self._verdicts[self._source.name, step.offset] = result
-        self._narrative.record(step, text, place, result)
+        self._untold.append(methodcaller("record", step, text, place, result))
         for label in (*step.labels, *(name for names in self._theorem_labels for name in names)):
             self._labelled[label] += [text] if result.verdict is Verdict.PROVED and not result.context else []
-        self.steps.append(CheckedStep(self._source, step, result, grounds))
+        self.steps.append(CheckedStep(display, step, result, grounds))
 
     def _judge(self, step: Step, text: str, hints: list[Directive], place: str) -> tuple[Result, Grounds | None]:
         if step.relation in DEFINING:
@@ -239,7 +266,7 @@ class Checker:
         is_final = verdict in (Verdict.PROVED, Verdict.CONDITIONAL) or (bool(by) and verdict is Verdict.TESTED)
         if directed and (is_final or (context.assumptions and verdict is not Verdict.UNREAD)):
             return directed
-        result, grounds = self._narrative.judge(step, text, place, [*context.assumptions, *context.definitions])
+        result, grounds = self._told().judge(step, text, place, [*context.assumptions, *context.definitions])
         is_lemma = result.verdict is Verdict.PROVED and not result.context and self._has_directives and not directed
         if is_lemma and self._check(text)[0].verdict is Verdict.PROVED:  # the two readers may differ
             context.learn(text)
@@ -272,8 +299,8 @@ class Checker:
 
     def _tempered(self, result: Result, text: str, proviso: str) -> Result:
         """A verdict is withheld where the author said something that the checker could not use."""
-        used = symbols(" ".join([text, *self._context.definitions]))
         doubts = self._context.doubts
+        used = symbols(" ".join([text, *self._context.definitions])) if doubts else frozenset()
         if result.verdict is Verdict.REFUTED:
             reasons = [f"the display adds `{proviso}`"] if proviso else []
             reasons += [doubt.reason for doubt in doubts if doubt.about is None or doubt.about & used]
@@ -293,5 +320,6 @@ def _library_names() -> tuple[str, ...]:
     return tuple(Library.load().theorems)
 
 
+@lru_cache(maxsize=1 << 15)
 def _expanded(text: str, macros: Macros) -> str:
     return spell(tokenize(text, macros))

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from proofkit.errors import ReadError
 from proofkit.notation import Scope
+from proofkit.work import Desk, digest
 
 MAX_KNOWN = 24  # earlier steps that are offered to the prover
 
@@ -48,7 +49,8 @@ class _Frame:
 class Context:
     """One frame for the text since the last heading, and one for each theorem or proof that is open."""
 
-    def __init__(self) -> None:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
         self._frames = [_Frame()]
         self._pending: list[Given] = []
 
@@ -101,19 +103,23 @@ class Context:
         """Hold it for `settle`, since it may only be readable with the directive after it."""
         self._pending.append(given)
 
-    def settle(self) -> Iterator[tuple[Given, ReadError]]:
+    def settle(self) -> Iterator[tuple[Given, str]]:
         """Put into force the directives that can be read, and yield the others."""
         pending, self._pending = self._pending, []
-        if not pending or _error([*self._givens, *pending]) is None:
+        if not pending or not self._error(pending):
             for given in pending:
                 self._accept(given)
             return
         for given in sorted(pending, key=lambda given: not _DECLARATION.search(given.text)):
-            if (error := _error([*self._givens, given])) is None:
+            if not (error := self._error([given])):
                 self._accept(given)
             else:
                 self.distrust(given.text, given.line)
                 yield given, error
+
+    def _error(self, more: list[Given]) -> str:
+        texts = [_texts([*self._givens, *more], verb) for verb in ("assume", "let")]
+        return self._desk.remembered(digest("directives", texts), lambda: _error(*texts))
 
     def _accept(self, given: Given) -> None:
         frame = self._frames[-1]
@@ -134,9 +140,9 @@ def _texts(givens: list[Given], verb: str) -> list[str]:
     return list(dict.fromkeys(given.text for given in givens if given.verb == verb))
 
 
-def _error(givens: list[Given]) -> ReadError | None:
+def _error(assume: list[str], let: list[str]) -> str:
     try:
-        Scope().read(_texts(givens, "assume"), _texts(givens, "let"))
+        Scope().read(assume, let)
     except ReadError as error:
-        return error
-    return None
+        return str(error)
+    return ""

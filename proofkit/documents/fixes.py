@@ -69,7 +69,7 @@ def located(report: Report, checked: CheckedStep, repair: Repair) -> Fix | None:
     spelling = Spelling(step.text, [*step.left_tokens, *relation, *step.right_tokens])
     options = ([e for e in spelling.in_file(edit) if _is_plain(display, e)] for edit in repair.edits)
     for edits in islice(product(*options), _MOST_TRIES):
-        after = parsed(display, _edited(display.tokens, edits))[1]
+        after = parsed(display, tuple(_edited(display.tokens, edits)))[1]
         if touched := _touched(before, after, step, repair.claim):
             return Fix(checked, repair, tuple(_written(source, edit) for edit in edits), touched)
     return None
@@ -127,9 +127,7 @@ def certain_fixes(report: Report) -> list[Fix]:
         if fix is None or any(each.step.file == checked.file and each.touched & fix.touched for each in fixes):
             continue
         # A file that is included twice may be read in two contexts.
-        twins = (
-            other for other in report.steps if (other.file, other.step.offset) == (checked.file, checked.step.offset)
-        )
+        twins = (other for other in report.steps if (other.file, other.offset) == (checked.file, checked.offset))
         if all(other.result.repairs[:1] == (fix.repair,) for other in twins):
             fixes.append(fix)
     return fixes

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from proofkit.documents import chains
 from proofkit.documents.brackets import unpaired
@@ -38,7 +39,8 @@ class Lint:
         return self.source.column(self.start)
 
 
-def parsed(display: Formulas, tokens: Sequence[Token]) -> tuple[list[Token], list[Step]]:
+@lru_cache(maxsize=16)
+def parsed(display: Formulas, tokens: tuple[Token, ...]) -> tuple[list[Token], list[Step]]:
     """The tokens with the display's macros expanded, and their steps. Both are empty if that cannot be done."""
     try:
         expanded = expand(tokens, display.macros) if len(tokens) <= MAX_CHARACTERS else []

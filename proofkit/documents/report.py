@@ -8,7 +8,7 @@ from pathlib import Path
 
 from proofkit.documents.checker import CheckedStep, Checker, Verdicts
 from proofkit.documents.events import Event, Formulas, Problem
-from proofkit.documents.lints import Lint, lints
+from proofkit.documents.lints import Lint
 from proofkit.documents.project import documents
 from proofkit.documents.scouts import Scouts
 from proofkit.documents.settings import Settings
@@ -37,11 +37,11 @@ def check_paths(
         found_documents, _checked(found_documents, settings, progress, desk or Desk()), strict=True
     ):
         report.steps += checker.steps
+        report.lints += checker.lints
         report.problems += checker.problems
         report.displays += [event for event in events if isinstance(event, Formulas)]
     skipped = [each for each in report.steps if each.is_skipped]
-    found = dict.fromkeys(lint for display in report.displays for lint in lints(display))
-    report.lints = [lint for lint in found if not any(_is_in(lint, step) for step in skipped)]
+    report.lints = [lint for lint in dict.fromkeys(report.lints) if not any(_is_in(lint, step) for step in skipped)]
     return report
 
 
@@ -63,4 +63,4 @@ def _checked(
 
 
 def _is_in(lint: Lint, checked: CheckedStep) -> bool:
-    return lint.file == checked.file and checked.step.start <= lint.start < checked.step.end
+    return lint.file == checked.file and checked.bare.start <= lint.start < checked.bare.end

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from proofkit.documents import chains
 from proofkit.documents.chains import Step
 from proofkit.documents.events import Enter, Event, Formulas, Heading, Inline, Leave, Paragraph, Source
 from proofkit.documents.questions import Answer
@@ -16,9 +15,10 @@ from proofkit.documents.texts import expand, spell
 from proofkit.documents.unaided import asking, moods
 from proofkit.documents.unaided.knowledge import Fact, Knowledge, same_claim
 from proofkit.documents.unaided.moods import Mood
+from proofkit.documents.unaided.parses import Parses
 from proofkit.documents.unaided.verdicts import Situation
 from proofkit.errors import ReadError
-from proofkit.informal import Expr, Habits, Notes
+from proofkit.informal import Expr
 from proofkit.informal import spell as spell_tree
 from proofkit.informal.tree import node
 from proofkit.results import Result, Verdict
@@ -32,10 +32,9 @@ _INLINE = re.compile(r"\$([^$]+)\$|\\\((.+?)\\\)")
 class Narrative:
     def __init__(self, events: Sequence[Event], assumed: Sequence[str], desk: Desk) -> None:
         self._desk = desk
-        trees = list(_trees(events))
-        self._notes = Notes(habits=Habits.of(trees))
+        self._notes = Parses(events, desk)
         # What the document takes the probability of, or makes a case of, is no fact where the prose names it.
-        self._events = {part.args[0] for tree in trees for part in tree.walk() if part.kind in ("indicator", "cases")}
+        self._events = self._notes.events
         self._knowledge = Knowledge()
         self._standing = [fact for text in assumed for fact in self._facts(text, "proofkit.toml", True)]
         self._mood = Mood.NONE
@@ -220,17 +219,3 @@ def _joined(first: Expr | None, second: Expr | None) -> Expr | None:
         if signs <= set(family):
             return node("relation", first.args[0], second.args[1], text=next((s for s in family if s in signs), "="))
     return None
-
-
-def _trees(events: Sequence[Event]) -> Iterator[Expr]:
-    plain = Notes()
-    for event in events:
-        texts: list[str] = []
-        with suppress(ReadError):
-            if isinstance(event, Inline):
-                texts = [spell(expand(event.tokens, event.macros))]
-            elif isinstance(event, Formulas):
-                texts = [step.text for step in chains.steps(expand(event.tokens, event.macros), event.environment)]
-        for text in texts:
-            with suppress(ReadError):
-                yield plain.parse(text).tree

@@ -1,0 +1,62 @@
+"""The steps and lints of a display, remembered: to find them takes longer than to look up their verdicts."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from proofkit.documents import chains
+from proofkit.documents.chains import Step
+from proofkit.documents.events import Formulas
+from proofkit.documents.lints import Lint, lints, parsed
+from proofkit.notation import Macros
+from proofkit.notation.tokens import MAX_CHARACTERS
+from proofkit.work import Desk, digest, storable
+
+
+class Cut(NamedTuple):
+    steps: tuple[Step, ...]  # without their tokens, which `full_steps` gives
+    lints: tuple[Lint, ...]
+    is_expanded: bool  # or else the fault is in some of the steps, and each is to be expanded alone
+
+
+def cut(display: Formulas, desk: Desk) -> Cut:
+    written, at = display.source.text[display.start : display.end], display.start
+    spelled = "".join([token.text for token in display.tokens])
+    key = digest("display", written, spelled, display.environment, _digest(display.macros))
+    steps, found, is_expanded = desk.remembered(key, lambda: _from_its_start(display))
+    return Cut(
+        tuple(_moved(step, at) for step in steps),
+        tuple(Lint(display.source, rule, said, at + start, at + end, text) for rule, said, start, end, text in found),
+        is_expanded,
+    )
+
+
+def full_steps(display: Formulas) -> tuple[list[Step], bool]:
+    """With their tokens; and whether the macros are expanded."""
+    tokens, steps = parsed(display, display.tokens)
+    if tokens or len(display.tokens) > MAX_CHARACTERS:
+        return steps, True
+    return chains.steps(display.tokens, display.environment), False
+
+
+def _from_its_start(display: Formulas) -> tuple[tuple[Step, ...], tuple[tuple[str, str, int, int, str], ...], bool]:
+    (steps, is_expanded), at = full_steps(display), display.start
+    return (
+        tuple(replace(_moved(step, -at), left_tokens=(), right_tokens=()) for step in steps),
+        tuple((lint.rule, lint.message, lint.start - at, lint.end - at, lint.text) for lint in lints(display)),
+        is_expanded,
+    )
+
+
+def _moved(step: Step, by: int) -> Step:
+    return replace(step, offset=step.offset + by, start=step.start + by, end=step.end + by)
+
+
+@lru_cache(maxsize=64)
+def _digest(macros: Macros) -> str:
+    return digest(macros.table)
+
+
+storable(Step)
