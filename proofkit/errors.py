@@ -13,6 +13,10 @@ class KernelError(ProofkitError):
     """A rule of inference was refused."""
 
 
+class SolverError(KernelError):
+    """z3 hung or died. Unlike a question that it could not answer, this one may be worth asking again."""
+
+
 class ReadError(ProofkitError):
     """A formula was not understood in full. `offset` counts characters of `text` from 0."""
 

@@ -6,11 +6,12 @@ import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 
 from proofkit import kernel, models
 from proofkit.checking.provenance import BOUNDED, describe
-from proofkit.errors import InternalError
+from proofkit.errors import InternalError, KernelError, SolverError, TermError
 from proofkit.kernel import Fact
 from proofkit.results import Result, Verdict
 from proofkit.tactics.absurdity import absurdity
@@ -29,6 +30,8 @@ _SIDE_WORK = 800  # for all the conditions of one term
 _ABSURD_WORK = 200
 _LEAST_WORK = 20  # for one condition, however much those before it took
 _FOR_A_MODEL = 0.25  # the share of a hunt that goes to a proved step for which the test found no model
+_SHORT_PROOF = 40  # a search that takes more work than this waits for the full test
+_SHORT_TEST, _SHORT_SCALAR_TEST, _FEW_MODELS = 0.25, 0.08, 5  # shares of the full test
 _LEFTOVERS, _CONFIRMING = 3, 20  # how many are tested before one is shown, and with the work of how many glances
 
 
@@ -72,7 +75,11 @@ class Judgement:
 def judge(setting: Setting, goal: Term, hints: Sequence[Rule] = (), defined: bool = False) -> Judgement:
     """Test the goal, then try to prove it. `defined` says that its definedness has been dealt with."""
     with _collecting_seldom():
-        return _Trial(setting, goal, hints).run(defined)
+        trial = _Trial(setting, goal, hints)
+        try:
+            return trial.run(defined)
+        except (KernelError, TermError, RecursionError) as error:  # tactics are not trusted to end well either
+            return trial.abandoned(error)
 
 
 @contextmanager
@@ -129,7 +136,7 @@ class _Trial:
 
     def run(self, defined: bool) -> Judgement:
         setting, goal = self.setting, self.goal
-        report = self._test()
+        report = self._short_test()
         if report.counterexample:
             return _refuted(report)
         if not report.models and (false := contradiction(setting.context, setting.effort, self.clock)):
@@ -137,17 +144,41 @@ class _Trial:
         context, conditions = setting.context, tuple[Term, ...]()
         if not defined:
             context, conditions = well_defined(context, goal, setting.effort, self.clock)
-        context.session.begin(Budget(_scaled(WORK, setting.effort), setting.effort, self.clock))
+        context.session.begin(budget := Budget(_scaled(WORK, setting.effort), setting.effort, self.clock))
+        budget.review_after(_SHORT_PROOF, lambda: self._full_test.counterexample)
         context.session.conventions = not _asks_for_a_number(goal)
         fact = search(context, goal, self.hints)
+        if (fact is None or budget.spent > _SHORT_PROOF) and (report := self._full_test).counterexample:
+            return _refuted(report)
         if fact is None:
             return self._unproved(context, conditions, report)
         _require_sound(fact, goal, setting, conditions)
         return self._proved(fact, context, conditions, report)
 
-    def _test(self, conditions: Sequence[Term] = ()) -> models.Report:
+    def abandoned(self, error: Exception) -> Judgement:
+        if (report := self._full_test).counterexample:
+            return _refuted(report)
+        cause = str(error) if isinstance(error, SolverError) else "it met a term that it cannot handle"
+        reason = f"the search for a proof ended early, as {cause}; there is no counterexample in {report.models} models"
+        return Judgement(Result(Verdict.TESTED, reason, models=report.models))
+
+    def _test(self, conditions: Sequence[Term] = (), share: float = 1.0) -> models.Report:
         """The clock does not stop this, since `proved` promises it."""
-        return models.search([*self.setting.hypotheses, *conditions], self.goal, 1, min(1.0, 2 * self.setting.effort))
+        return models.search([*self.setting.hypotheses, *conditions], self.goal, 1, min(share, 2 * self.setting.effort))
+
+    @cached_property
+    def _full_test(self) -> models.Report:
+        return self._test()
+
+    def _short_test(self) -> models.Report:
+        """Enough to refute most slips, and to check a short proof. If it finds few models the full test is made."""
+        is_scalar = all(variable.type == REAL for variable in self.goal.free)
+        share = _SHORT_SCALAR_TEST if is_scalar else _SHORT_TEST
+        if share < 2 * self.setting.effort:
+            report = self._test((), share)
+            if report.counterexample or report.valued >= (_FEW_MODELS if self.goal.free else 1):
+                return report
+        return self._full_test
 
     def _hunt(self, conditions: Sequence[Term] = (), share: float = 1.0) -> models.Report:
         share *= min(1.0, self.setting.effort**2)
@@ -187,6 +218,8 @@ class _Trial:
             return self._never_defined(context, conditions, first if first.undefined else report)
         tried = first.models + report.models
         reason = f"no proof was found{' before the clock ran out' * stopped}, and no counterexample in {tried} models"
+        if conditions and (first.undefined or report.undefined):
+            reason += f"; it has no value in some, as it needs ${self.setting.latex(conjunction(conditions))}$"
         return Judgement(Result(Verdict.TESTED, f"{reason}; {stop}", models=tried))
 
     def _stopping_point(self, context: Context) -> str:

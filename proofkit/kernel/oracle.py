@@ -6,14 +6,12 @@ when it finds that the premises and the negated goal cannot all hold, the goal f
 
 from __future__ import annotations
 
-import threading
-import time
+import re
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
-from typing import Any, Literal
+from typing import Literal
 
-from proofkit.clock import passed
+from proofkit.kernel import solver
 from proofkit.kernel.facts import Fact, conclude, standalone
 from proofkit.terms import BOOL, REAL, App, Num, Term, Type
 from proofkit.terms.build import ONE, conjunction, disjunction, div, eq, le, negate
@@ -26,57 +24,33 @@ Theory = Literal["linear", "mixed", "real"]
 
 _SAME = {"add": "+", "sub": "-", "neg": "-", "le": "<=", "lt": "<", "implies": "=>"}
 _SAME |= {op: op for op in ("not", "and", "or", "true", "false")}
-_MILLISECONDS = 2000  # z3's count of work is repeatable but does not bound its time
-_local = threading.local()
+_UNLIMITED = "(set-option :reproducible-resource-limit 0)"
+# z3's `qfnra-nlsat` less its factoring pass, which can corrupt memory if the work runs out inside it.
+_SIMPLIFY = "(using-params simplify :elim_and true :blast_distinct true)"
+_POLYNOMIALS = f"(then {_SIMPLIFY} propagate-values solve-eqs elim-term-ite {_SIMPLIFY} tseitin-cnf-core nlsat)"
 
 
 def decide(goal: Term, facts: Sequence[Fact] = (), theory: Theory = "linear", work: int = 200_000) -> Fact | None:
     """The goal as a fact, or None if z3 does not derive it from `facts` within `work` of its units."""
-    import z3
-
     standalone(goal)
-    facts = tuple(facts)
     problem = _Problem(theory)
-    counted = [fact for fact in facts if problem.learn_whole(fact.prop)]
+    named = {f"p{number}": fact for number, fact in enumerate(facts)}
+    counted = [fact for fact in named.values() if problem.learn_whole(fact.prop)]
     lines = [f"(assert {problem.write(negate(goal))})"]
-    claims = [problem.write(fact.prop) for fact in facts]
-
-    if not hasattr(_local, "context"):
-        _local.context = z3.Context()
-    context: Any = _local.context
+    claims = {name: problem.write(fact.prop) for name, fact in named.items()}
     if theory == "real":  # this solver cannot say which facts it needed, so the result rests on all
-        solver, switches = _polynomial_tactic(context).solver(), []
-        lines += [f"(assert {claim})" for claim in claims]
+        lines += [*(f"(assert {claim})" for claim in claims.values()), f"(check-sat-using {_POLYNOMIALS})"]
     else:
-        solver, switches = z3.SimpleSolver(ctx=context), [_switch(context, number) for number in range(len(facts))]
-        lines += [f"(declare-const p{k} Bool) (assert (=> p{k} {claim}))" for k, claim in enumerate(claims)]
-    solver.set(rlimit=work, timeout=_MILLISECONDS)
-    solver.from_string("\n".join([*problem.lines, *lines]))
-    deadline = time.monotonic() + _MILLISECONDS / 1000
-    if solver.check(*switches) != z3.unsat:
-        passed(deadline)  # on record, so that a failure for lack of time is not remembered
+        lines += [f"(declare-const {name} Bool) (assert (=> {name} {claim}))" for name, claim in claims.items()]
+        lines += [f"(check-sat-assuming ({' '.join(named)})) (get-unsat-core)"]
+    start = "(reset-assertions)" if theory == "mixed" else ""  # or its heuristics would depend on earlier questions
+    limit = f"(set-option :reproducible-resource-limit {int(work)})"
+    script = [start, "(push)", *problem.lines, *lines[:-1], limit, lines[-1], _UNLIMITED, "(pop)"]
+    answer = solver.ask("\n".join(script))
+    if answer[:1] != ["unsat"] or any("error" in line for line in answer):
         return None
-    if theory == "real":
-        return conclude(goal, *facts)
-    core = {switch.get_id() for switch in solver.unsat_core()}
-    return conclude(goal, *counted, *(fact for fact, on in zip(facts, switches, strict=True) if on.get_id() in core))
-
-
-@cache
-def _polynomial_tactic(context: Any) -> Any:
-    """z3's `qfnra-nlsat` less its factoring pass, which can corrupt memory if the work runs out inside it."""
-    import z3
-
-    simplify = z3.With("simplify", elim_and=True, blast_distinct=True, ctx=context)
-    passes = (simplify, "propagate-values", "solve-eqs", "elim-term-ite", simplify, "tseitin-cnf-core", "nlsat")
-    return z3.Then(*passes, ctx=context)
-
-
-@cache
-def _switch(context: Any, number: int) -> Any:
-    import z3
-
-    return z3.Bool(f"p{number}", context)
+    core = named.keys() if theory == "real" else set(re.findall(r"p\d+", " ".join(answer)))
+    return conclude(goal, *counted, *(fact for name, fact in named.items() if name in core))
 
 
 class _Problem:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from proofkit.clock import passed
 
 WORK = 2400  # for one claim
-STOP_SECONDS = 6.0  # for one claim, with its hunt for a counterexample
+STOP_SECONDS = 8.0  # for one claim, with its hunt for a counterexample
 _SEARCH_SHARE = 0.8  # of that time, so that a search which is stopped still leaves some for the hunt
 
 
@@ -39,10 +40,18 @@ class Budget:
         self.spent = 0.0
         self.scale = scale
         self._clock = clock or Clock()
+        self._review: tuple[float, Callable[[], object]] = math.inf, bool
+
+    def review_after(self, units: float, is_futile: Callable[[], object]) -> None:
+        """Once this much is spent, ask whether to give up."""
+        self._review = units, is_futile
 
     def spend(self, units: float = 1) -> None:
         self.left -= units
         self.spent += units
+        if self.spent > self._review[0]:
+            is_futile, self._review = self._review[1], (math.inf, bool)
+            self.left = -math.inf if is_futile() else self.left
         if self.left < 0 or self._clock.stops_search():
             raise ExhaustedError
 

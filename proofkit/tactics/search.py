@@ -27,7 +27,7 @@ from proofkit.tactics.moves import Mover
 from proofkit.tactics.nests import has_twins, reordered
 from proofkit.tactics.normal import normalize
 from proofkit.tactics.rules import Rule, StuckError
-from proofkit.tactics.scalar import prove_scalar
+from proofkit.tactics.scalar import plainly, prove_scalar
 from proofkit.tactics.series import by_series
 from proofkit.tactics.side import Solver, backward, introduce, is_compound, side
 from proofkit.terms import REAL, Bind, Term, app, subterms
@@ -77,6 +77,8 @@ class Effort:
 def quickly(context: Context, goal: Term) -> Fact | None:
     """A proof that needs no rewrite and no analysis."""
     try:
+        if fact := context.lookup(goal) or plainly(goal, context.facts, context.laws):
+            return fact
         plain = None if any(head(term) == "exists" for term in subterms(goal)) else side(context, goal)
         return plain or by_series(context, goal, _premise) or side(context, goal) or Effort()(context, goal)
     except ExhaustedError:
@@ -116,6 +118,8 @@ def _by_scalar_alone(context: Context, goal: Term) -> Fact | None:
     props = [goal, *(fact.prop for fact in context.facts)]
     if any(head(term) in _NOT_SCALAR or isinstance(term, Bind) for prop in props for term in subterms(prop)):
         return None
+    if fact := plainly(goal, context.facts, context.laws):
+        return fact
     context.failures.update((goal, (), effort) for effort in (0, 1))  # so that `_last_resort` does not ask again
     with context.session.budget.share(1500), suppress(StuckError):
         return prove_scalar(goal, context.facts, context.laws, context.session.budget, 1)

@@ -21,7 +21,7 @@ Method = Callable[["Problem", Term, int], Fact | None]
 
 
 @lru_cache(maxsize=1024)
-def _instance(rule: Rule, values: tuple[tuple[str, Term], ...]) -> Fact:
+def law_instance(rule: Rule, values: tuple[tuple[str, Term], ...]) -> Fact:
     return rule.at(**dict(values))
 
 
@@ -134,7 +134,7 @@ class Problem:
     def law(self, name: str, /, *premises: Fact, **values: Term) -> Fact:
         """An instance of a law, less the premises that are given."""
         self.search.spend(0.03)
-        return chain(_instance(self.search.laws[name], tuple(values.items())), *premises)
+        return chain(law_instance(self.search.laws[name], tuple(values.items())), *premises)
 
     def whole(self, variable: Term) -> bool:
         return any(parts(prop) == (variable,) and prop.size == 2 for prop in self.hypotheses)

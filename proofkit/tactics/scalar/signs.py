@@ -166,10 +166,10 @@ def _by_arithmetic(problem: Problem, goal: Term) -> Fact | None:
     facts = connected(problem.facts, goal)
     if fact := _by_one_bound(problem, goal):
         return fact
-    near = [fact for fact in facts if fact.prop.free <= goal.free or _is_linear(fact.prop)]
-    if _is_linear(goal) and (fact := ask(problem, goal, near, "linear")):
+    near = [fact for fact in facts if fact.prop.free <= goal.free or is_linear(fact.prop)]
+    if is_linear(goal) and (fact := ask(problem, goal, near, "linear")):
         return fact
-    if _is_linear(goal) and all(_is_linear(fact.prop) for fact in facts) and is_algebraic(goal):
+    if is_linear(goal) and all(is_linear(fact.prop) for fact in facts) and is_algebraic(goal):
         return None
     return ask(problem, goal, near, "real", 8000) or (
         ask(problem, goal, facts, "real", 8000) if near != facts else None
@@ -178,9 +178,9 @@ def _by_arithmetic(problem: Problem, goal: Term) -> Fact | None:
 
 def _by_one_bound(problem: Problem, goal: Term) -> Fact | None:
     """A goal that is linear in one variable, from that variable's own bounds. The same question comes up often."""
-    if len(goal.free) > 1 or not _is_linear(goal):
+    if len(goal.free) > 1 or not is_linear(goal):
         return None
-    return _linear(goal, tuple(prop for prop in problem.hypotheses if prop.free == goal.free and _is_linear(prop)))
+    return _linear(goal, tuple(prop for prop in problem.hypotheses if prop.free == goal.free and is_linear(prop)))
 
 
 @lru_cache(maxsize=1024)
@@ -212,7 +212,7 @@ def _closure_rule(op: str) -> Rule:
 
 
 @lru_cache(maxsize=1024)
-def _is_linear(term: Term) -> bool:
+def is_linear(term: Term) -> bool:
     """Whether it is linear in variables and constants, as written."""
     match term:
         case _ if not term.free:
@@ -223,7 +223,7 @@ def _is_linear(term: Term) -> bool:
             return False
         case App("pow" | "sqrt" | "exp" | "log"):
             return False
-    return all(map(_is_linear, parts(term)))
+    return all(map(is_linear, parts(term)))
 
 
 def side(problem: Problem, goal: Term) -> Fact | None:
