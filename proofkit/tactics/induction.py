@@ -9,8 +9,8 @@ from itertools import permutations
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import chain, cut, need, operands
-from proofkit.tactics.leaves import outer_binders
+from proofkit.tactics.derived import chain, cut, need, operands, schema
+from proofkit.tactics.leaves import by_scalar, outer_binders
 from proofkit.tactics.matching import head, replace
 from proofkit.tactics.polynomial import expand, term_of
 from proofkit.tactics.rules import StuckError
@@ -159,12 +159,34 @@ def _attempt(context: Context, goal: Term, n: Var, start: Term, solve: Solver, g
             while head(fact.prop) == "implies" and (premise := side(inside, operands(fact.prop)[0])):
                 fact = kernel.apply(fact, premise)
             inside = inside.add(fact) if fact.prop != prop else inside
-        return need(solve(inside, substitute(goal, {n: value})))
+        following = substitute(goal, {n: value})
+        by_ratio = _by_ratio(inside, goal, following) if value != start and not general else None
+        return need(by_ratio or solve(inside, following))
 
     fact = induct(goal, n, start, general, carried, case)
     for prop in (app("integer", start), *counts, *carried, *staying):
         fact = cut(fact, need(side(context, prop))) if prop in fact.hyps else fact
     return fact
+
+
+def _by_ratio(context: Context, goal: Term, following: Term) -> Fact | None:
+    """The step of an induction about products, from how the sides grow. What is common to n and n + 1 then cancels."""
+    known = context.lookup(goal)
+    if not known or head(goal) != "le" or not _is_multiplicative(goal):
+        return None
+    (a, b), (c, d) = operands(goal), operands(following)
+    with context.session.budget.half(), suppress(StuckError):
+        if context.likely(growth := le(mul(c, b), mul(d, a))):
+            signs = [need(side(context, prop) or by_scalar(context, prop, 0)) for prop in (lt(ZERO, b), le(ZERO, d))]
+            alone = Context(context.session, (fact for fact in context.facts if goal not in subterms(fact.prop)))
+            rule = schema(r"0 < b; 0 \le d; a \le b; c \cdot b \le d \cdot a", r"c \le d").at(a=a, b=b, c=c, d=d)
+            return chain(rule, *signs, known, need(by_scalar(alone, growth, 1)))
+    return None
+
+
+def _is_multiplicative(goal: Term) -> bool:
+    heads = {head(term) for term in subterms(goal)}
+    return "sum" not in heads and not heads.isdisjoint(("factorial", "binom", "prod"))
 
 
 def _bounds_a_bystander(prop: Term, goal: Term, stated: Sequence[Term]) -> bool:

@@ -11,7 +11,7 @@ from proofkit.kernel import Fact
 from proofkit.tactics.asking import decide
 from proofkit.tactics.budget import Budget
 from proofkit.tactics.rules import Laws
-from proofkit.tactics.scalar.abstraction import Abstraction, usable, without_binders
+from proofkit.tactics.scalar.abstraction import Abstraction, usable, without_strangers
 from proofkit.tactics.scalar.anchors import roots
 from proofkit.tactics.scalar.goals import solve
 from proofkit.tactics.scalar.inference import discharged
@@ -34,7 +34,7 @@ def prove_scalar(goal: Term, facts: Sequence[Fact], laws: Laws, budget: Budget, 
     search, effort = Search(laws, budget, solve), min(effort, 1)
     with ctx.workprec(_PRECISION):
         known = usable(goal, facts)
-        near = without_binders(goal, known)
+        near = without_strangers(goal, known)
         choices = [near, known] if len(near) < len(known) else [known]
         proofs = (search.within(_WORK[effort], partial(_abstractly, search, goal, each, effort)) for each in choices)
         return next(filter(None, proofs), None)

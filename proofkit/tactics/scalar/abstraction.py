@@ -80,13 +80,10 @@ def usable(goal: Term, facts: Sequence[Fact]) -> list[Fact]:
     return [_tightened(fact, chosen) for fact in chosen.values()]
 
 
-def without_binders(goal: Term, facts: Sequence[Fact]) -> list[Fact]:
-    """For a goal with no sum or expectation, the facts with none: the earlier steps of a chain only get in its way."""
-
-    def is_plain(prop: Term) -> bool:
-        return not any(isinstance(leaf, Bind) for leaf in _leaves(prop))
-
-    return [fact for fact in facts if is_plain(fact.prop)] if is_plain(goal) else list(facts)
+def without_strangers(goal: Term, facts: Sequence[Fact]) -> list[Fact]:
+    """The facts with no sum or expectation but the goal's: the earlier steps of a chain often only get in its way."""
+    own = set(_leaves(goal))
+    return [fact for fact in facts if all(leaf in own for leaf in _leaves(fact.prop) if isinstance(leaf, Bind))]
 
 
 def _restated(fact: Fact | None, prop: Term, *more: Fact) -> list[Fact]:

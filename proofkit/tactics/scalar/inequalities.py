@@ -84,7 +84,7 @@ def _irreducible(problem: Problem, polynomial: Term, strict: bool, effort: int) 
     if (fact := problem.recall(goal)) or search.left < 2 * problem.allowed.get((goal, effort), 0):
         return fact
     problem.allowed[goal, effort] = search.left
-    fact = first(problem, (_expensive if effort else _cheap)(problem, polynomial, strict), 0.7 if effort else 0.9)
+    fact = first(problem, (_expensive if effort else _cheap)(problem, polynomial, strict), 0.75 if effort else 0.9)
     return fact and problem.remember(fact)
 
 

@@ -105,6 +105,10 @@ def by_exponentials(problem: Problem, polynomial: Term, strict: bool, effort: in
     if (found := exponents_of(polynomial)) is None:
         return None
     scale, x, y = found
+    if not effort and any(
+        k < 0 and operator(factor) == "add" and factor.free & y.free for factor, k in factored(x).powers
+    ):
+        return None  # the exponential of such a fraction is no simpler, and is costly to try
     if 1 not in problem.signs(scale):
         scale, x, y = neg(scale), neg(x), neg(y)
     positive = need(side(problem, lt(ZERO, scale)))

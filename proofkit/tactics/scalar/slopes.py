@@ -96,7 +96,7 @@ def by_slope(problem: Problem, polynomial: Term, strict: bool, found: list[Curve
                 plans.append((difficulty(curve.slope) + rest, partial(_from_anchor, problem, curve, anchor, strict)))
                 break
     for _, attempt in sorted(plans, key=lambda plan: plan[0])[:_TRIED]:
-        if fact := problem.search.within(problem.search.left * 0.6, attempt):
+        if fact := problem.search.within(problem.search.left * 0.75, attempt):
             return fact
     return None
 
