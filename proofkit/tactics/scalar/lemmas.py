@@ -134,7 +134,7 @@ def root_equation(problem: Problem, atom: Term) -> Fact | None:
     return equalities(merged, cancelled, problem.law("exp_log", positive, x=parts(logarithm)[0]))
 
 
-def separate(left: Term, right: Term, precisions: Sequence[int] = (64, 256, 4096)) -> Fact | None:
+def separate(left: Term, right: Term, *, precisions: Sequence[int] = (64, 256, 4096)) -> Fact | None:
     """`left < right` for constants, with as many digits as it takes."""
     for precision in precisions:
         with suppress(KernelError):

@@ -48,9 +48,9 @@ def plainly(goal: Term, facts: Sequence[Fact], laws: Laws) -> Fact | None:
 def _between_constants(goal: Term) -> Fact | None:
     if operator(goal) == "not" and parts(parts(goal)[0])[1:] == (ZERO,) and operator(parts(goal)[0]) == "eq":
         number = parts(parts(goal)[0])[0]
-        sign = separate(ZERO, number, (64,)) or separate(number, ZERO, (64,))
+        sign = separate(ZERO, number, precisions=(64,)) or separate(number, ZERO, precisions=(64,))
         return sign and kernel.decide(goal, [sign])
-    fact = separate(parts(goal)[0], parts(goal)[1], (64,)) if operator(goal) in ("le", "lt") else None
+    fact = separate(parts(goal)[0], parts(goal)[1], precisions=(64,)) if operator(goal) in ("le", "lt") else None
     return fact and weakened(fact, operator(goal) == "lt")
 
 
