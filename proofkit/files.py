@@ -17,7 +17,7 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     """The text of a UTF-8 file, with every kind of line end turned into `\\n`."""
     try:
         if path.stat().st_size > limit:
-            raise UsageError(f"{path}: the file is larger than {limit // 10**6} MB; split it into chapters")
+            raise _too_large(path, limit)
         text = path.read_text("utf-8-sig")
     except FileNotFoundError:
         raise UsageError(f"{path}: no such file; check the spelling and the current folder") from None
@@ -29,6 +29,17 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     if "\0" in text:
         raise UsageError(f"{path}: this is not UTF-8 text (it holds null bytes); save the file as UTF-8")
     return text
+
+
+def within(path: Path, text: str, limit: int) -> str:
+    """The text of a file that has not been saved, under the same limit."""
+    if len(text) > limit:
+        raise _too_large(path, limit)
+    return text
+
+
+def _too_large(path: Path, limit: int) -> UsageError:
+    return UsageError(f"{path}: the file is larger than {limit // 10**6} MB; split it into chapters")
 
 
 def write_texts(

@@ -17,7 +17,9 @@ from proofkit.cli.terminal import print_json, progress, say, warn
 from proofkit.documents import CheckedStep, Problem, Report, check_paths, fixes, patches
 from proofkit.documents.baseline import NAME, Baseline, Entry
 from proofkit.documents.fixes import Fix
+from proofkit.documents.folders import real
 from proofkit.documents.settings import Settings
+from proofkit.documents.splicing import Shelf
 from proofkit.work import Desk
 
 _MOST_STALE = 5  # that are listed
@@ -39,6 +41,7 @@ class Check:
         self._options, self._desk = options, desk
         self._strict = settings.strict if options.strict is None else options.strict
         self._baseline = options.baseline or settings.baseline
+        self.files = {real(file) for file in (settings.file, self._baseline) if file and file.exists()}  # so far read
         self._report = Report()
         self._found: list[Finding] = []
         self._stale: list[Entry] = []
@@ -82,7 +85,8 @@ class Check:
 
     def _check(self, baseline: Baseline | None) -> None:
         with progress("checking") as show:
-            self._report = check_paths(self._options.paths, self._options.preambles, show, self._desk)
+            self._report = check_paths(self._options.paths, self._options.preambles, show, self._desk, shelf := Shelf())
+        self.files |= shelf.files
         self._found = findings(self._report, baseline)
 
     def _run(self, repair_all: bool) -> None:

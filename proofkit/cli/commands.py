@@ -77,6 +77,7 @@ def check(
     diff: Annotated[bool, typer.Option("--diff", help="Print what --fix would change, as a patch.")] = False,
     baseline: Annotated[Path | None, typer.Option(metavar="FILE", help="Findings that do not count.")] = None,
     write_baseline: Annotated[bool, typer.Option("--write-baseline", help="Accept the present findings.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file is saved.")] = False,
     output: Annotated[Output, typer.Option("--format", help="`github` prints annotations.")] = Output.TEXT,
     no_cache: NoCache = False,
     as_json: Json = False,
@@ -84,7 +85,7 @@ def check(
     """Check the displayed steps in documents, and offer repairs. Runs none of your code."""
     modes = {"--diff": diff, "--write-baseline": write_baseline, "--json": as_json and output is not Output.JSON}
     chosen = [name for name, is_on in {**modes, f"--format {output}": output is not Output.TEXT}.items() if is_on]
-    chosen += ["--fix"] * (fix and (diff or write_baseline))
+    chosen += ["--watch"] * watch + ["--fix"] * (fix and (diff or write_baseline or watch))
     if len(chosen) > 1:
         raise UsageError(f"{chosen[0]} and {chosen[1]} cannot be combined; run the command once for each")
     from proofkit.cli.check import Check, Options
@@ -92,6 +93,10 @@ def check(
 
     options = Options(paths, preamble or [], strict, baseline, verbose, Output.JSON if as_json else output)
     with Desk.opened(no_cache) as desk:
+        if watch:
+            from proofkit.cli import watching
+
+            watching.watch(options, desk)
         run = Check(options, desk)
         raise typer.Exit(run.write_baseline() if write_baseline else run.diff() if diff else run.report(fix))
 
@@ -109,6 +114,19 @@ def verify(targets: Targets = None, laws: Laws = False, no_cache: NoCache = Fals
         shown = [t for t in theorems if laws or chosen.shows(t.name) or t.verdict is not Verdict.PROVED]
         say(*reports.verification_lines(shown, hidden=len(theorems) - len(shown)))
     raise typer.Exit(int(any(theorem.verdict is not Verdict.PROVED for theorem in theorems)))
+
+
+@app.command()
+def lsp(
+    no_cache: NoCache = False,
+    stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,  # some editors always pass it
+) -> None:
+    """Serve an editor with diagnostics, verdicts on hover and quick fixes, on standard input and output."""
+    from proofkit.cli.lsp.server import serve
+    from proofkit.work import Desk
+
+    with Desk.opened(no_cache) as desk:
+        serve(desk)
 
 
 @app.command("list")

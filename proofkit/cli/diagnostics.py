@@ -18,14 +18,14 @@ from proofkit.repairs import essential
 from proofkit.results import Result, Verdict
 
 
-def _headline(result: Result) -> tuple[str, str]:
+def headline(result: Result) -> tuple[str, str]:
     if result.is_question:
         conditions = " and ".join(f"${each}$" for each in result.conditions)
         return "question", f"this holds if {conditions}; is that assumed?"
     return result.verdict, result.reason
 
 
-def _facts(checked: CheckedStep) -> Iterator[str]:
+def facts(checked: CheckedStep) -> Iterator[str]:
     result = checked.result
     if result.counterexample and checked.premises:
         result = replace(result, counterexample=essential(checked.premises, checked.text, result.counterexample))
@@ -38,14 +38,14 @@ def text_lines(subject: CheckedStep | Lint, report: Report) -> Iterator[str]:
         yield f"{place}: {coloured('warning')}: {printable(subject.message)} [{subject.rule}]"
         yield from excerpt(subject.source, [], (subject.start, subject.end))
         return
-    label, message = _headline(subject.result)
+    label, message = headline(subject.result)
     yield f"{place}: {coloured(label)}" + (message and f": {printable(message)}")
     step = subject.step
     if subject.result.verdict in (Verdict.REFUTED, Verdict.CONDITIONAL, Verdict.TESTED):
         spans = [(token.offset, token.end) for token in (*step.left_tokens, *step.right_tokens) if token.text.strip()]
         yield from excerpt(subject.source, spans, (step.offset, _relation_end(subject)))
     is_previewed = False
-    for line in _facts(subject):
+    for line in facts(subject):
         yield f"  {printable(line)}"
         if line.startswith("repair") and not is_previewed:
             is_previewed = True
@@ -73,8 +73,8 @@ def annotation(finding: Finding, strict: bool) -> str:
     subject = finding.subject
     place: dict[str, object] = {"file": Path(os.path.relpath(subject.file)).as_posix()}
     if isinstance(subject, CheckedStep):
-        title, message = _headline(subject.result)
-        message = "\n".join(filter(None, [message, subject.text, *_facts(subject)]))
+        title, message = headline(subject.result)
+        message = "\n".join(filter(None, [message, subject.text, *facts(subject)]))
     else:
         title, message = finding.kind, subject.message
     place |= {"line": subject.line} if subject.line else {}

@@ -41,6 +41,10 @@ class Source:
     def line(self, offset: int) -> int:
         return bisect_right(self._starts, offset)
 
+    def start_of(self, line: int) -> int:
+        """Of the nearest line that there is."""
+        return self._starts[max(1, min(line, len(self._starts))) - 1]
+
     def column(self, offset: int) -> int:
         return offset - self._starts[self.line(offset) - 1] + 1
 

@@ -27,16 +27,16 @@ _INCLUDES = re.compile(r"\\(input|include(?!graphics)|subfile|(sub)?import)")
 
 
 def documents(
-    paths: Sequence[Path], preambles: Sequence[Path] = (), settings: Settings | None = None
+    paths: Sequence[Path], preambles: Sequence[Path] = (), settings: Settings | None = None, shelf: Shelf | None = None
 ) -> list[list[Event]]:
     """The events of each document. Raises UsageError only for a preamble, without which all else would be misread."""
-    return _Project(paths, settings or Settings()).documents(preambles)
+    return _Project(paths, settings or Settings(), shelf or Shelf()).documents(preambles)
 
 
 class _Project:
-    def __init__(self, paths: Sequence[Path], settings: Settings) -> None:
+    def __init__(self, paths: Sequence[Path], settings: Settings, shelf: Shelf) -> None:
         self.settings = settings
-        self.shelf = Shelf()
+        self.shelf = shelf
         self.state = State()
         self.problems: list[Problem] = []
         self.wanted: dict[Path, Path] = {}  # by real path, as each was named

@@ -12,6 +12,7 @@ from proofkit.documents.lints import Lint
 from proofkit.documents.project import documents
 from proofkit.documents.scouts import Scouts
 from proofkit.documents.settings import Settings
+from proofkit.documents.splicing import Shelf
 from proofkit.work import Desk
 
 
@@ -28,11 +29,12 @@ def check_paths(
     preambles: Sequence[Path] = (),
     progress: Callable[[str], None] = lambda place: None,
     desk: Desk | None = None,
+    shelf: Shelf | None = None,
 ) -> Report:
     """Check every displayed step. Raises UsageError only for a preamble, without which all else would be misread."""
     report = Report()
     settings = Settings.find(paths)
-    found_documents = documents(paths, preambles, settings)
+    found_documents = documents(paths, preambles, settings, shelf)
     for events, checker in zip(
         found_documents, _checked(found_documents, settings, progress, desk or Desk()), strict=True
     ):

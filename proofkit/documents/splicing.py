@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from proofkit.documents.readers.markdown import MarkdownReader
 from proofkit.documents.readers.prose import Found
 from proofkit.documents.readers.state import Include, State
 from proofkit.errors import UsageError
-from proofkit.files import MAX_BYTES, read_text
+from proofkit.files import MAX_BYTES, read_text, within
 
 MAX_NESTING = 20
 MAX_REREAD = 2_000_000  # characters in files that one document has read before, so that doubling stops early
@@ -35,6 +35,7 @@ class Shelf:
     """The files that have been opened, each under the name by which it was first met."""
 
     names: dict[Path, str] = field(default_factory=dict)
+    buffers: Mapping[Path, str] = field(default_factory=dict)  # by real path: what an editor holds, saved or not
     _sources: dict[Path, Source] = field(default_factory=dict)
     _lexed: dict[str, Lexed] = field(default_factory=dict)
 
@@ -42,8 +43,13 @@ class Shelf:
         key = real(path)
         if key not in self._sources:
             limit = notebooks.MAX_BYTES if path.suffix.lower() == ".ipynb" else MAX_BYTES
-            self._sources[key] = Source(self.names.get(key, str(path)), read_text(path, limit))
+            text = within(path, self.buffers[key], limit) if key in self.buffers else read_text(path, limit)
+            self._sources[key] = Source(self.names.get(key, str(path)), text)
         return self._sources[key]
+
+    @property
+    def files(self) -> set[Path]:
+        return set(self._sources)
 
     def lexed(self, source: Source, is_shared: bool) -> Lexed:
         """Only files that others may include too are kept, since tokens take much room."""

@@ -137,16 +137,19 @@ class Desk:
                     threads.shutdown(wait=False, cancel_futures=True)
 
     def rest(self) -> None:
-        """The end of one run of several. What was cut short in it gets another chance."""
+        """The end of one run of several."""
         with self._lock:
-            while self._fleeting:
-                self._memory.pop(self._fleeting.pop(), None)
             if self._store:
                 self._store.flush()
         self.seconds = 0.0
 
+    def interrupt(self) -> None:
+        """Whoever is waiting for a worker gets `concurrent.futures.CancelledError`."""
+        if self._workers:
+            self._workers.interrupt()
+
     def close(self) -> None:
-        if self._most_workers and self._workers:
+        if self._workers:
             self._workers.close()
         with self._lock:
             store, self._store = self._store, None

@@ -12,6 +12,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from queue import LifoQueue
@@ -31,16 +32,20 @@ class Worker:
         self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
         self._process.start()
         theirs.close()
+        self.is_busy = self._is_stopped = False
 
     def run(self, task: Callable[[], _T], seconds: float) -> _T:
-        """Raises whatever the task does, or LostError, after which this worker is of no use."""
+        """Raises whatever the task does, or else LostError or CancelledError, after which this worker is of no use."""
+        self.is_busy = True
         try:
             self._pipe.send(task)
             if not self._pipe.poll(seconds):
                 raise LostError(f"the solver gave no answer in {seconds:g} s, and was stopped")
             value, error = self._pipe.recv()
         except (EOFError, OSError):
-            raise LostError("the solver's process died") from None
+            raise CancelledError if self._is_stopped else LostError("the solver's process died") from None
+        finally:
+            self.is_busy = False
         if error is not None:
             raise error
         return value  # type: ignore[no-any-return]
@@ -50,6 +55,7 @@ class Worker:
         return not wait([self._process.sentinel], 0)
 
     def stop(self) -> None:
+        self._is_stopped = True
         self._process.kill()
         self._process.join()
 
@@ -101,7 +107,7 @@ class Workers:
                 worker = None
             worker = worker or self._start()
             return worker.run(task, seconds)
-        except (LostError, KeyboardInterrupt):
+        except (LostError, CancelledError, KeyboardInterrupt):
             if worker:
                 self._stop(worker)
             worker = None
@@ -109,17 +115,20 @@ class Workers:
         finally:
             self._idle.put(worker)
 
+    def interrupt(self) -> None:
+        with self._lock:
+            stopping = [worker for worker in self._started if worker.is_busy or self._is_closed]
+        for worker in stopping:
+            self._stop(worker)
+
     def close(self) -> None:
         self._is_closed = True
-        with self._lock:
-            started = list(self._started)
-        for worker in started:
-            self._stop(worker)
+        self.interrupt()
 
     def _start(self) -> Worker:
         with self._lock:
             if self._is_closed:
-                raise LostError("the run is over")
+                raise CancelledError
             try:
                 self._started.add(worker := Worker())
             except OSError as error:

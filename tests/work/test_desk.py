@@ -50,7 +50,7 @@ def test_a_solver_that_fails_costs_one_answer_which_is_not_kept(desk, kind, reas
     assert desk.ask(Sample(number=7), "fine")[0] == 7
     desk.rest()
     assert desk.stored("fine")
-    assert desk.stored("failed") is desk.recall("failed") is None
+    assert desk.stored("failed") is None
 
 
 def test_a_worker_that_is_killed_while_idle_costs_nothing(desk):
