@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from importlib import import_module
 
 SIDE_CONDITION = "it needs a side condition"  # the reason of a conditional step that is put to the author as a question
 
@@ -22,6 +23,13 @@ class Verdict(StrEnum):
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
     return max(verdicts, key=list(Verdict).index, default=Verdict.PROVED)
+
+
+class Typeset:
+    """Jupyter shows it as mathematics."""
+
+    def _repr_markdown_(self) -> str:
+        return str(import_module("proofkit.render.notebook").markdown(self))  # by name, since `render` rests on this
 
 
 @dataclass(frozen=True)
@@ -64,7 +72,7 @@ class Repair:
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Typeset):
     """The verdict on one step, or on a chain, which has the worst verdict of its `steps`."""
 
     verdict: Verdict
@@ -107,7 +115,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Display:
+class Display(Typeset):
     """A chain: `left` in LaTeX, then its steps. A statement that is no relation is one line with `left` empty."""
 
     left: str
@@ -148,7 +156,7 @@ Block = Prose | Display | Passage
 
 
 @dataclass(frozen=True)
-class TheoremResult:
+class TheoremResult(Typeset):
     """A checked theorem, with all that is needed to print it. Formulas are LaTeX, printed from the checked terms."""
 
     name: str
@@ -170,3 +178,7 @@ class TheoremResult:
     regularity: tuple[str, ...]
     conditions: tuple[str, ...] = ()
     counterexample: Counterexample | None = None
+
+
+class Verified(dict[str, TheoremResult], Typeset):
+    """Theorems by name, each after those that it uses."""

@@ -46,16 +46,24 @@ def _options(
 # A claim such as `-x \le 0` looks like an option, so this command has no short options and lets unknown ones through.
 @app.command(context_settings={"ignore_unknown_options": True})
 def prove(
-    claim: Annotated[str, typer.Argument(metavar="CLAIM", help="A relation or a chain, in LaTeX.")],
+    claim: Annotated[str | None, typer.Argument(metavar="CLAIM", help="A relation or a chain, in LaTeX.")] = None,
     assume: Annotated[list[str] | None, typer.Option(metavar="COND", help="An assumption; may be repeated.")] = None,
+    batch: Annotated[
+        Path | None, typer.Option(metavar="FILE.jsonl", help="Claims as lines of JSON; `-` is standard input.")
+    ] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler, for --batch.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Prove one claim or chain, or refute it and offer repairs."""
-    if re.fullmatch(r"-h|--[a-z][a-z-]+", claim):
+    """Prove one claim or chain, or refute it and offer repairs; or decide a file of claims."""
+    if re.fullmatch(r"-h|--[a-z][a-z-]+", claim or ""):
         raise UsageError(f"no such option: {claim}; see `proofkit prove --help`")
-    import proofkit
+    if (claim is None) == (batch is None) or (scheduler and not batch):
+        raise UsageError("`prove` takes a CLAIM, or else --batch FILE.jsonl and perhaps --scheduler; see its --help")
+    from proofkit.cli import claims
 
-    result = proofkit.prove(claim, assume=assume or [], repair=True)
+    if claim is None:
+        raise typer.Exit(claims.prove_all(batch or Path(), assume or [], scheduler, as_json))
+    result = claims.prove_one(claim, assume or [])
     if as_json:
         print_json(reports.result_record(result))
     else:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from proofkit.cli.terminal import coloured
@@ -13,10 +13,10 @@ from proofkit.results import Counterexample, Repair, Result, TheoremResult, Verd
 Record = dict[str, object]
 
 
-def tally(verdicts: Sequence[Verdict], noun: str) -> str:
+def tally(verdicts: Iterable[Verdict], noun: str) -> str:
     counts = Counter(verdicts)
     parts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
-    return count(len(verdicts), noun) + (f": {parts}" if parts else "")
+    return count(counts.total(), noun) + (f": {parts}" if parts else "")
 
 
 def count(number: int, noun: str) -> str:

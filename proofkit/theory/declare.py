@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from proofkit.axioms import Role, Statement
 from proofkit.errors import UsageError
+from proofkit.results import Typeset
 
 _T = TypeVar("_T")
 
@@ -98,7 +99,7 @@ Proof = tuple[str | Move, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Theorem(Statement):
+class Theorem(Statement, Typeset):
     kind: str
     proof: Proof = field(hash=False)
     place: str

@@ -13,7 +13,7 @@ from pathlib import Path
 from proofkit.axioms import AXIOMS, DEFINITIONS, Statement
 from proofkit.errors import ProofkitError, ReadError, UsageError
 from proofkit.resources import folder
-from proofkit.results import TheoremResult
+from proofkit.results import TheoremResult, Verified
 from proofkit.tactics.rules import Laws
 from proofkit.theory.asking import SECONDS, Verification, keys
 from proofkit.theory.declare import Theorem, collected
@@ -55,7 +55,7 @@ class Library:
         names: Iterable[str] | None = None,
         progress: Callable[[str], None] | None = None,
         desk: Desk | None = None,
-    ) -> dict[str, TheoremResult]:
+    ) -> Verified:
         """Check the named theorems, all by default, and everything that their proofs use."""
         pending = list(self.theorems if names is None else names)
         for name in pending:
@@ -73,7 +73,7 @@ class Library:
             known = [*reached, *wave]
             reached.update((result.name, result) for result in desk.map(alone, wave))
             pending = [used for name in wave for used in reached[name].uses]
-        return settle(reached, list(self.theorems))
+        return Verified(settle(reached, list(self.theorems)))
 
     def verify_alone(self, name: str) -> TheoremResult:
         if self is not shipped() and shipped().theorems.get(name) is self.theorems[name] and self._extends_shipped():

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from queue import Queue
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from proofkit import clock
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 SECONDS = 120.0  # for one question, far beyond the clock inside the prover, which a solver that hangs never looks at
 BUSY_SECONDS = 1.0  # of work, after which more processes repay their start
 _MOST_IN_MEMORY = 50_000
-_AHEAD = 16  # items for each worker, so that a slow one does not leave the others idle
+AHEAD = 16  # items for each worker, so that a slow one does not leave the others idle
 
 _T = TypeVar("_T")
 _Item = TypeVar("_Item")
@@ -132,7 +132,9 @@ class Desk:
             if (width := self.widened()) > 1:
                 threads = ThreadPoolExecutor(width)
                 try:
-                    yield from in_order((threads.submit(function, each) for each in items), width * _AHEAD)
+                    submitted = (threads.submit(function, each) for each in items)
+                    yield from (future.result() for future in read_ahead(submitted, width * AHEAD))
+                    return
                 finally:
                     threads.shutdown(wait=False, cancel_futures=True)
 
@@ -173,14 +175,23 @@ def answered(question: Question[_T]) -> tuple[_T, bool]:
         return question.unanswered("it is nested too deeply for the solver"), False
 
 
-def in_order(futures: Iterable[Future[_T]], ahead: int) -> Iterator[_T]:
-    """The results of futures that are made on demand, with no more than `ahead` of them pending."""
-    pending: deque[Future[_T]] = deque()
-    for future in futures:
-        pending.append(future)
-        while pending and (len(pending) >= ahead or pending[0].done()):
-            yield pending.popleft().result()
-    yield from (future.result() for future in pending)
+def read_ahead(items: Iterable[_T], ahead: int) -> Iterator[_T]:
+    """The same items, made by another thread up to `ahead` in advance. So to wait for input never holds up output."""
+    made: Queue[tuple[_T] | Exception | None] = Queue(ahead)
+
+    def make() -> None:
+        try:
+            for item in items:
+                made.put((item,))
+            made.put(None)
+        except Exception as error:
+            made.put(error)
+
+    threading.Thread(target=make, daemon=True).start()
+    while (entry := made.get()) is not None:
+        if isinstance(entry, Exception):
+            raise entry
+        yield entry[0]
 
 
 def worker_count() -> int:
