@@ -18,6 +18,7 @@ from proofkit.informal.tree import QUANTIFIERS, Expr
 
 OUTCOME = "@"
 _RANDOM = re.compile(r"(\\[a-z]+\{)*[XYZ]\b")
+_PLAIN = re.compile(r"\\?[a-z]+")  # no capital and no hat
 _CONSTANTS = ("e", r"\pi", r"\infty")
 
 
@@ -44,6 +45,7 @@ class Dependence:
         self._named: defaultdict[str, set[str]] = defaultdict(set)
         self._formulas: defaultdict[str, set[int]] = defaultdict(set)  # those in which each coordinate is bound
         self.constants: set[str] = set()  # taken not to be random, since they stand outside an expectation too
+        self._bare = {symbol for claim in trees[-1:] for symbol in _outside_binders(claim)}
         for number, tree in enumerate(trees):
             self._visit(tree, number, frozenset(), frozenset(), "value")
         for name in self._formulas:
@@ -91,8 +93,10 @@ class Dependence:
                 functions.append(use.symbol)
             else:
                 self._on[letter].add(name)
+        # R(f, Z) shows how R depends on Z, so R(f, Z') does not.
+        explicit = {function.key for function in functions if self._named[name] & function.letters - {function.text}}
         for function in reversed(functions):
-            if not self._varies(function, name):
+            if not (function.key in explicit or self._varies(function, name)):
                 self._on[function.text].add(name)
 
     def _stands_outside(self, inside: _Use, name: str) -> bool:
@@ -108,10 +112,23 @@ class Dependence:
         name, body = coordinate(binder), binder.args[-1]
         is_explicit = binder.kind == "derivative" and any(part == binder.args[0] for part in body.walk())
         bound |= binder.args[1].letters if binder.kind == "bind" and binder.args[1].kind == "range" else frozenset()
+        bound |= binder.args[1].letters if binder.kind == "bind" and binder.args[1].kind == "in" else frozenset()
+        is_sum = binder.text == "sum" and binder.args[1].kind == "in"
+        is_plain = binder.kind == "mean" and name != OUTCOME and all(map(_PLAIN.fullmatch, body.letters))
+        if (is_sum or is_plain) and set(_outermost(body)) <= self._bare:  # as in E_z[β] = β
+            return
         if not (is_explicit or self._varies(body, name)):
             for symbol in _outermost(body):
                 if symbol.text not in bound and symbol.key not in _CONSTANTS:
                     self._on[symbol.text].add(name)
+
+
+def _outside_binders(tree: Expr) -> Iterator[Expr]:
+    if tree.kind == "symbol":
+        yield tree
+    elif tree.kind not in ("bind", "mean", "variance", "derivative"):
+        for arg in tree.args:
+            yield from _outside_binders(arg)
 
 
 def _outermost(tree: Expr) -> Iterator[Expr]:

@@ -8,6 +8,8 @@ import pytest
 from proofkit.documents import check_paths
 from proofkit.results import SIDE_CONDITION
 
+JOINT = r"\text{the expectations are under one joint law}"
+
 
 @pytest.fixture
 def check(tmp_path):
@@ -104,6 +106,7 @@ def test_an_event_named_in_the_prose_is_no_fact(check):
         r"\int (g(z) + h(z)) \, dz = 1 + \int g(z) \, dz + \int h(z) \, dz",
         r"\arg\min_w 2 g(w) = 1 + \arg\min_w g(w)",
         r"\frac12 + \frac13 = \frac25",
+        r"\sum_{k=0}^{m_j} c^k u^{m_j - k} v^k = \sum_{k=0}^{m_j} (c v)^k u^{m_j}",  # though true if m_j = 0
     ],
 )
 def test_slips(check, chain):
@@ -146,6 +149,8 @@ def test_a_slip_against_a_definition(check):
         r"\frac{p}{q} = \frac{1 - p}{1 - q}",
         r"\|u - v\| \le \frac12 \|u - v\|",  # which shows that u = v
         r"S \le 2 D \le D",  # it may be negative
+        r"S = (y - h)^2 = 2 - 2 y h",  # both may be signs
+        r"S = p^2 - q^2 = p - q",  # they may be complementary
         r"k = k + 1",  # an assignment
         r"S = u + v = u + w",
         r"S = y^2 u + y = u + y",  # y may be a sign
@@ -183,12 +188,34 @@ def test_an_inequality_that_needs_a_side_condition_is_a_question(check):
         (r"\mathbb{E}_{Z \sim q}[g(Z)] = \sum_z q(z) g(z)", r"q(z) \text{ is the law of } Z"),
         (r"q(v) q(u \mid v) = q(u, v)", r"q(u \mid v) = \frac{q(u, v)}{q(v)}"),
         (r"2 g(\mathbf{z}) = g(z) + g(\mathbf{z})", r"z = \mathbf{z}"),
+        (r"\mathbb{E}_{x \sim D}[g(x)] = \sum_{i=1}^m D(x_i) g(x_i)", r"D(x_{i}) \text{ is the law of } x"),
+        (r"g(u) - g(v) \le \nabla g(u)^\top (u - v)", r"g \text{ is convex}"),
+        (r"g(\mathbb{E}[X]) \le \mathbb{E}[g(X)]", r"g \text{ is convex}"),
+        (r"(u + v)^\top M (u + v) = u^\top M u + 2 u^\top M v + v^\top M v", r"M \text{ is symmetric}"),
+        (r"\mathbb{E}[X Y] = \mathbb{E}[X] \mathbb{E}[Y]", r"X, Y \text{ are independent}"),
+        (r"\mathbb{E}_{u,v}[g(u,v)] = \mathbb{E}_u[\mathbb{E}_{v|u}[g(u,v)]]", JOINT),
+        (r"e^{-c y h} = e^{-c} \mathbb{1}[y = h] + e^c \mathbb{1}[y \ne h]", r"y \in \{-1, 1\}"),
+        (r"\Pr[X \ge c] = \Pr[e^{s X} \ge e^{s c}]", "s > 0"),
     ],
 )
 def test_what_is_left_unsaid_becomes_a_condition(check, chain, condition):
     result = check(rf"\[ S = {chain} \]")[1]
     assert result.verdict == "conditional"
     assert condition in result.conditions
+
+
+@pytest.mark.parametrize(
+    "chain",
+    [
+        r"g(c u + (1 - c) v) \le (1 - c) g(u) + c g(v)",
+        r"g(u + v) \le g(u) + g(v)",
+        r"\mathbb{E}_{u \sim p}[g(u)] = \mathbb{E}_{u \sim q}[g(u)]",
+        r"\mathbb{E}_S[\hat{w}] = \hat{w}",
+        r"\mathbb{E}[W] = W",
+    ],
+)
+def test_no_guess_covers_these(check, chain):
+    assert check(rf"\[ S = {chain} \]")[1].verdict == "open"
 
 
 def test_notation_that_the_strict_reader_refuses_is_still_checked_under_directives(check):

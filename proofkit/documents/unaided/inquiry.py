@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 
 from proofkit.checking.claims import Posed, Premises
 from proofkit.checking.judge import Judgement, judge
@@ -93,6 +93,10 @@ class Inquiry:
                     return self._without_detours(plan) or found
         return self._persist(self.survivors[first:])
 
+    def first_of(self, guesses: Iterable[Plan]) -> Settled | None:
+        first = len(self.survivors)
+        return next(filter(None, map(self.attempt, guesses)), None) or self._persist(self.survivors[first:])
+
     def _persist(self, survivors: Sequence[tuple[Trial, Result]]) -> Settled | None:
         """Try harder at the attempt that looked truest."""
         trial, result = max(survivors, key=lambda survivor: survivor[1].models, default=(None, None))
@@ -156,20 +160,22 @@ class Inquiry:
         """With what the proof used of the context, of the signs and of the conventions."""
         reading, result = trial.posed.reading, found.result
         hyps = found.fact.hyps if found.fact else frozenset()
-        facts = list(trial.plan.rewriting)
-        for k, (fact, assumption) in enumerate(zip(trial.facts, reading.assumptions, strict=False)):
-            parts = [part for prop in assumption.props for part in conjuncts(prop)]
-            if parts and (not hyps.isdisjoint(parts) or self._defines(trial, k)):
-                facts.append(fact)
+        used = [
+            bool(parts) and (not hyps.isdisjoint(parts) or self._defines(trial, k))
+            for k, assumption in enumerate(reading.assumptions)
+            for parts in [[part for prop in assumption.props for part in conjuncts(prop)]]
+        ]
+        facts = [*trial.plan.rewriting, *compress(trial.facts, used)]
+        signs = list(compress(trial.signs, used[len(trial.facts) :]))
         doubtful = [fact for fact in facts if not fact.is_sure]
-        conditions = tuple(dict.fromkeys([*(f.general or f.text for f in doubtful), *trial.signs, *result.conditions]))
+        conditions = tuple(dict.fromkeys([*(f.general or f.text for f in doubtful), *signs, *result.conditions]))
         if doubtful and all(fact.place for fact in doubtful):
             reason = f"it follows from {' and '.join(dict.fromkeys(fact.place for fact in doubtful))}"
         elif doubtful:
             is_odd = any(all(side.kind == "symbol" for side in fact.tree.args) for fact in doubtful if not fact.place)
             reason = SIDE_CONDITION if is_odd else "it holds under an assumption that was not found in the text"
-        elif trial.signs:
-            reason = SIDE_CONDITION if self._needs_signs(trial) else "it holds wherever it is defined"
+        elif signs:
+            reason = self._why_signs(trial)
         else:
             reason = result.reason
         granted = reading.scope.granted if isinstance(reading.scope, Notes) else ()
@@ -188,6 +194,8 @@ class Inquiry:
         without = trials.posed(replace(trial.premises, assume=assume[:position] + assume[position + 1 :]), self.text)
         return without is None or trials.may_be_undefined(without) > trial.is_partial
 
-    def _needs_signs(self, trial: Trial) -> bool:
-        bare = self.trial(trial.plan) if self.tree.text in ORDERS else None
-        return bare is not None and bare.is_broken
+    def _why_signs(self, trial: Trial) -> str:
+        bare = self.trial(trial.plan)
+        if bare is None or not bare.is_broken:
+            return "it holds wherever it is defined"
+        return SIDE_CONDITION if self.tree.text in ORDERS else "it holds where these are positive"

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, product
+from itertools import combinations, islice, product
 
 from proofkit import models
 from proofkit.documents.unaided.inquiry import Inquiry, Trial
@@ -20,11 +20,13 @@ from proofkit.tactics.normal import normal_form
 from proofkit.tactics.polynomial import expand
 from proofkit.tactics.rules import StuckError
 from proofkit.terms import REAL, App, Bind, Term, Var, opened, subterms
-from proofkit.terms.build import ONE, le, spine
+from proofkit.terms.build import ONE, add, le, spine
 
 _POINTS = 12
 _MOST_SYMBOLS = 10
+_MOST_PAIRS = 15
 _NORMAL_WORK = 300
+_TIES = ("p + q = 1", "p + q = p q")  # complementary probabilities, and conjugate exponents
 _LABELS = (("@ = 0", "@ = 1"), ("@ = -1", "@ = 1"))
 _REGIONS = ((r"@ \in \mathbb{N}",), ("0 < @ < 1",), ("@ > 1",), ("@ < 0",))
 
@@ -99,7 +101,11 @@ def _fails_in_one_dimension(trial: Trial) -> bool:
 
 
 def _ordinary_points(trial: Trial) -> list[Point]:
-    return Samples(trial.posed.setting.hypotheses, trial.posed.goals[0], 2 * _POINTS).ordinary
+    """Where a sum has one term or none, false identities hold."""
+    goal = trial.posed.goals[0]
+    ranges = (part for part in subterms(goal) if isinstance(part, App) and part.op == "range" and not part.loose)
+    lengths = dict.fromkeys(le(add(each.args[0], ONE), each.args[1]) for each in ranges if each.free)
+    return Samples([*trial.posed.setting.hypotheses, *lengths], goal, 2 * _POINTS).ordinary
 
 
 def fails_throughout(trial: Trial, share: float = 0.7) -> bool:
@@ -130,7 +136,15 @@ def holds_in_a_special_case(inquiry: Inquiry, trial: Trial) -> bool:
         for forms, others in (*product((*_LABELS, *_REGIONS), [usual]), *product(_LABELS, [small])):
             if all(holds(*others, form.replace("@", name)) for form in forms):
                 return True
-    return False
+    for pair in islice(combinations(names, 2), _MOST_PAIRS):
+        usual = [sign for sign in trial.signs if sign.removesuffix(" > 0") not in pair]
+        if any(all(holds(*usual, *_each(forms, pair)) for forms in product(label, repeat=2)) for label in _LABELS):
+            return True
+    return any(holds(*trial.signs, tie) for tie in _TIES if {"p", "q"} <= set(names))
+
+
+def _each(forms: Iterable[str], names: Iterable[str]) -> list[str]:
+    return [form.replace("@", name) for form, name in zip(forms, names, strict=True)]
 
 
 def fails_otherwise(inquiry: Inquiry, trial: Trial) -> bool:

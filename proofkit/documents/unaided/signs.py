@@ -9,6 +9,7 @@ from proofkit.informal import Expr, Habits, spell
 from proofkit.informal.grammar import ORDERS
 from proofkit.informal.shapes import Shapes
 
+_RATES = (r"\lambda", r"\theta", r"\eta", "s", "t")  # by which a random variable is scaled in an exponent
 _SIGNLESS = ("bars", "norm", "inner", "transpose", "over", "law", "given", "range", "in", "where")
 
 
@@ -31,7 +32,10 @@ def _signed(tree: Expr, matters: bool, bound: frozenset[str]) -> Iterator[Expr]:
         return
     if tree.kind == "power" and tree.args[0].kind == "add" and all(part.letters for part in tree.args):
         yield tree.args[0]
-    matters &= tree.kind not in ("mean", "variance", "indicator") or not re.search("[XYZ]", "".join(tree.letters))
+    if tree.kind in ("mean", "variance", "indicator") and re.search("[XYZ]", "".join(tree.letters)):
+        rates = (part for part in tree.walk() if part.is_letter and part.text in _RATES and part.text not in bound)
+        yield from rates if matters else ()
+        matters = False
     bound |= tree.args[0].letters if tree.kind == "bind" else frozenset()
     for k, part in enumerate(tree.args):
         is_base = tree.kind == "power" and k == 0 and not tree.args[1].text.isdigit()

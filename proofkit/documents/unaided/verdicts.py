@@ -102,9 +102,8 @@ def _alarm(situation: Situation, inquiry: Inquiry) -> Settled | None:
 def _question(situation: Situation, inquiry: Inquiry) -> Settled | None:
     """A proof under what the author may have left unsaid."""
     tree = inquiry.tree
-    for plan in unsaid.plans(tree, is_derived=not situation.stands_alone):
-        if found := inquiry.attempt(plan):
-            return found
+    if found := inquiry.first_of(unsaid.plans(tree, is_derived=not situation.stands_alone)):
+        return found
     if tree.text in ORDERS and rescues.only_rearranges(tree) and inquiry.failures:
         first = inquiry.failures[0]
         premises = replace(first.premises, assume=tuple(fact.text for fact in first.facts), let=())
