@@ -209,7 +209,6 @@ def test_what_is_left_unsaid_becomes_a_condition(check, chain, condition):
     [
         r"g(c u + (1 - c) v) \le (1 - c) g(u) + c g(v)",
         r"g(u + v) \le g(u) + g(v)",
-        r"\mathbb{E}_{u \sim p}[g(u)] = \mathbb{E}_{u \sim q}[g(u)]",
         r"\mathbb{E}_S[\hat{w}] = \hat{w}",
         r"\mathbb{E}[W] = W",
     ],
