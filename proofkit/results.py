@@ -8,6 +8,7 @@ from enum import StrEnum
 from importlib import import_module
 
 SIDE_CONDITION = "it needs a side condition"  # the reason of a conditional step that is put to the author as a question
+LEAP = "this does not follow from"  # how the reason of an open step begins that is put so
 
 
 class Verdict(StrEnum):
@@ -93,7 +94,8 @@ class Result(Typeset):
 
     @property
     def is_question(self) -> bool:
-        return self.verdict is Verdict.CONDITIONAL and self.reason == SIDE_CONDITION
+        is_leap = self.verdict is Verdict.OPEN and self.reason.startswith(LEAP)
+        return is_leap or (self.verdict is Verdict.CONDITIONAL and self.reason == SIDE_CONDITION)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ from proofkit.results import Result, Verdict
 
 
 def headline(result: Result) -> tuple[str, str]:
+    if result.is_question and not result.conditions:
+        return "question", f"{result.reason}; is that meant?"
     if result.is_question:
         conditions = " and ".join(f"${each}$" for each in result.conditions)
         return "question", f"this holds if {conditions}; is that assumed?"
@@ -41,7 +43,7 @@ def text_lines(subject: CheckedStep | Lint, report: Report) -> Iterator[str]:
     label, message = headline(subject.result)
     yield f"{place}: {coloured(label)}" + (message and f": {printable(message)}")
     step = subject.step
-    if subject.result.verdict in (Verdict.REFUTED, Verdict.CONDITIONAL, Verdict.TESTED):
+    if subject.result.is_question or subject.result.verdict in (Verdict.REFUTED, Verdict.CONDITIONAL, Verdict.TESTED):
         spans = [(token.offset, token.end) for token in (*step.left_tokens, *step.right_tokens) if token.text.strip()]
         yield from excerpt(subject.source, spans, (step.offset, _relation_end(subject)))
     is_previewed = False

@@ -2,6 +2,6 @@
 
 from proofkit.repairs.conditions import side_conditions
 from proofkit.repairs.diagnosis import diagnosed, diagnosed_chain, essential
-from proofkit.repairs.search import Neighbour, is_one_slip_away
+from proofkit.repairs.search import Neighbour, slight_repair
 
-__all__ = ["Neighbour", "diagnosed", "diagnosed_chain", "essential", "is_one_slip_away", "side_conditions"]
+__all__ = ["Neighbour", "diagnosed", "diagnosed_chain", "essential", "side_conditions", "slight_repair"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from heapq import heapify, heappop, heappush
@@ -78,10 +78,13 @@ def repairs(
     return () if step is None else _Search(premises, Outline(text), step, found, neighbours).run()
 
 
-def is_one_slip_away(premises: Premises, text: str) -> bool:
-    """Whether one other constant or sign makes a proved equation of it, and one that is not trivial."""
+def slight_repair(premises: Premises, text: str, is_exact: Callable[[str], bool] | None = None) -> Repair | None:
+    """One other constant or sign that makes the step true, and not trivially.
+
+    `is_exact` tells the right constant from one that is merely safe. By default the sides must be equal.
+    """
     step = trials.posed(premises, text) if len(text) <= MOST_CHARACTERS else None
-    return step is not None and _Search(premises, Outline(text), step, None, ()).finds_one_slip()
+    return step and _Search(premises, Outline(text), step, None, ()).slight(is_exact)
 
 
 class _Search:
@@ -127,11 +130,13 @@ class _Search:
             return (replace(offered[0], is_certain=True),)
         return tuple(each for each in offered if each.cost <= offered[0].cost + _SHOWN)
 
-    def finds_one_slip(self) -> bool:
+    def slight(self, is_exact: Callable[[str], bool] | None) -> Repair | None:
         outline = self._outline
         slight = (each for each in self._candidates() if each.cost <= _SLIGHT and _is_numerical(outline, each.edits))
-        survivors = (each for each in map(self._sifted, slight) if each and each.is_sharp)
-        return any(isinstance(self._proved(each, _EFFORTS[1]), Repair) for each in islice(survivors, _MOST_ALIKE))
+        survivors = filter(None, map(self._sifted, slight))
+        exact = (each for each in survivors if (is_exact(each.text) if is_exact else each.is_sharp))
+        outcomes = (self._proved(each, _EFFORTS[1]) for each in islice(exact, _MOST_ALIKE + bool(is_exact)))
+        return next((each for each in outcomes if isinstance(each, Repair)), None)
 
     def _survivors(self, offered: Sequence[Repair]) -> Iterator[_Survivor]:
         """In the order of their final costs, until those lie well beyond that of the first repair offered."""

@@ -217,6 +217,28 @@ def test_no_guess_covers_these(check, chain):
     assert check(rf"\[ S = {chain} \]")[1].verdict == "open"
 
 
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        (
+            r"\[ \Pr(Z \ge t) \le e^{-st + s^2 m/8} \] Choosing $s = 4t/m$ gives \[ \Pr(Z \ge t) \le e^{-@t^2/m} \]",
+            2,
+            4,
+        ),
+        (r"Setting \[ 2 e^{-2 m c^2} = d \] we get \[ c = \sqrt{\frac{\log(2/d)}{@ m}} \]", 2, 4),
+    ],
+)
+def test_a_line_that_the_one_before_gives_with_another_constant_is_a_question(check, text, right, wrong):
+    assert check(text.replace("@", str(right)))[-1].verdict == "conditional"
+    result = check(text.replace("@", str(wrong)))[-1]
+    assert (result.verdict, result.is_question) == ("open", True)
+    assert re.match(rf"this does not follow from line 1, but does if you write `{right}.*` for `{wrong}", result.reason)
+
+
+def test_a_sample_size_that_is_larger_than_it_need_be_is_no_question(check):
+    assert not check(r"\[ k e^{-2 m c^2} \le d \] so \[ m \ge \frac{1}{c^2} \log \frac{k}{d} \]")[-1].is_question
+
+
 def test_notation_that_the_strict_reader_refuses_is_still_checked_under_directives(check):
     [result] = check("% proofkit: assume c > 0\n\\[ c \\int |g(z)| \\, dz \\ge 0 \\]")
     assert (result.verdict, result.context) == ("proved", ("a directive: $c > 0$",))

@@ -24,7 +24,7 @@ from proofkit.documents.unaided.signs import positives
 from proofkit.informal import Expr, spell
 from proofkit.informal.grammar import ORDERS
 from proofkit.informal.tree import joined, node
-from proofkit.repairs import is_one_slip_away, trials
+from proofkit.repairs import slight_repair, trials
 from proofkit.repairs.samples import Samples, measure
 from proofkit.results import Result, Verdict
 from proofkit.terms import REAL, App, Bind, Num, Term, app, open_body
@@ -114,7 +114,7 @@ def near_identity(inquiry: Inquiry) -> Settled | None:
         if (
             trial.plan.tree.size >= _TELLING
             and fails_regardless(inquiry, trial)
-            and is_one_slip_away(trial.premises, inquiry.text)
+            and slight_repair(trial.premises, inquiry.text)
             and not holds_in_a_special_case(inquiry, trial)
         ):
             return refutation(inquiry, trial, "it is an identity but for one constant or sign")

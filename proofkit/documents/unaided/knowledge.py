@@ -28,6 +28,7 @@ class Fact:
     life: float = math.inf  # for how many displays it is kept in mind, if it is not cited
     is_derived: bool = False  # a step that followed from its context, and may do so again
     is_stale: bool = False  # from before the last heading, so that its letters may have a new meaning
+    is_latest: bool = False  # from the display before the step's own
     general: str = ""  # for an instance of a fact, that fact
 
     @cached_property
@@ -103,7 +104,7 @@ class Knowledge:
             for fact in reversed(frame.facts):
                 is_fresh = self.time - fact.time <= fact.life or any(label in cited for label in fact.labels)
                 if is_fresh and fact.tree not in goals:
-                    yield fact
+                    yield replace(fact, is_latest=True) if fact.time == self.time - 1 else fact
 
     def add(self, *facts: Fact) -> None:
         """Facts that are said together. A new range for a symbol ends the old one, as a new case does."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from proofkit.checking.claims import Premises
 from proofkit.documents.chains import Step
-from proofkit.documents.unaided import alarms, rescues, unsaid
+from proofkit.documents.unaided import alarms, leaps, rescues, unsaid
 from proofkit.documents.unaided.inquiry import Inquiry, Settled
 from proofkit.documents.unaided.knowledge import Fact, same_claim
 from proofkit.documents.unaided.moods import Mood
@@ -54,6 +54,9 @@ def verdict(situation: Situation, base: Premises, facts: Sequence[Fact]) -> tupl
         return found
     if not is_new and (found := _question(situation, inquiry)):
         return found
+    is_drawn = situation.mood is Mood.CLAIMED and not (step.index or step.cites or step.proviso or parsed.guesses)
+    if is_drawn and not repeated and (doubt := leaps.leap(inquiry)):
+        return doubt, None
     for trial, result in inquiry.survivors[:1]:
         is_plausible = result.models > (_MANY_MODELS if loose_ends(tree) else 0)  # samples of functions are scarce
         if result.verdict is Verdict.TESTED and is_plausible and trial.plan == Plan(tree):
