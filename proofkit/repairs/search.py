@@ -84,7 +84,7 @@ def slight_repair(premises: Premises, text: str, is_exact: Callable[[str], bool]
     `is_exact` tells the right constant from one that is merely safe. By default the sides must be equal.
     """
     step = trials.posed(premises, text) if len(text) <= MOST_CHARACTERS else None
-    return step and _Search(premises, Outline(text), step, None, ()).slight(is_exact)
+    return None if step is None else _Search(premises, Outline(text), step, None, ()).slight(is_exact)
 
 
 class _Search:
