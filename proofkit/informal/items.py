@@ -68,6 +68,7 @@ _BARE = re.compile(
     r"arg(max|min)|exp|log|ln|max|min|sup|inf|tanh|cosh|sinh|sin|cos|tan|lim|sgn|det|[Vv]ar|[Cc]ov|Pr|[Tt]r"
 )
 _WORD = re.compile(r"(?!(d[a-z])+$)(?=.*[aeiou])(?![ijklmn]+$)[A-Za-z][a-z]{3,}")
+_SHORT_WORD = re.compile(r"(?=.*[aeiou])[A-Za-w]([a-w][^fghpqxyz]|ff)")  # `dom` and `aff`, but not the product `abf`
 
 
 class Item(NamedTuple):
@@ -260,8 +261,9 @@ class _Pairer:
         follows = self.at > 1 and self.raw[self.at - 2].isalpha() and self.raw[self.at - 3] not in ("^", "_")
         run = re.match(r"[A-Za-z]+", self.source[offset:])
         word = run[0] if run and not follows else first
-        is_acronym = word.isupper() and re.match(r"(_\w)?(\\left)?\([^-+()]*[(,)]", self.source[offset + len(word) :])
-        if len(word) > 1 and (_BARE.fullmatch(word) or _WORD.fullmatch(word) or is_acronym):
+        is_called = re.match(r"(_\w)?(\\left)?\([^-+()]*[(,)]", self.source[offset + len(word) :])
+        is_name = is_called and (word.isupper() or _SHORT_WORD.fullmatch(word))
+        if len(word) > 1 and (_BARE.fullmatch(word) or _WORD.fullmatch(word) or is_name):
             self.at += len(word) - 1
             return Item("word", word, offset)
         return Item("name", first, offset)

@@ -23,6 +23,7 @@ def read(text):
         (r"1 + r + r^2 + r^3 + \dots + r^m", r"1 + r + \sum_{i = 2}^{m} (r^{i})"),
         (r"c_1 \cdots c_m", r"\prod_{i = 1}^{m} (c_{i})"),
         (r"1/m \sum_k u_k", r"\frac{1}{m} \cdot \sum_{k} (u_{k})"),
+        (r"epi(g) + acf(u)", r"\mathrm{epi}(g) + a \cdot c \cdot f(u)"),
         (r"u/vw", r"\frac{u}{v \cdot w}"),
         (r"\log 4/\delta", r"\log(\frac{4}{\delta})"),
         (r"\ln q(z) \, r", r"\ln(q(z)) \cdot r"),

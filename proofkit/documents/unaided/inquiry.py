@@ -172,7 +172,7 @@ class Inquiry:
         if doubtful and all(fact.place for fact in doubtful):
             reason = f"it follows from {' and '.join(dict.fromkeys(fact.place for fact in doubtful))}"
         elif doubtful:
-            is_odd = any(all(side.kind == "symbol" for side in fact.tree.args) for fact in doubtful if not fact.place)
+            is_odd = any(_is_renaming(fact.tree) for fact in doubtful if not fact.place)
             reason = SIDE_CONDITION if is_odd else "it holds under an assumption that was not found in the text"
         elif signs:
             reason = self._why_signs(trial)
@@ -199,3 +199,10 @@ class Inquiry:
         if bare is None or not bare.is_broken:
             return "it holds wherever it is defined"
         return SIDE_CONDITION if self.tree.text in ORDERS else "it holds where these are positive"
+
+
+def _is_renaming(guess: Expr) -> bool:
+    """One symbol in the place of another is often a slip of the pen. A change of font is not worth a question."""
+    return (
+        all(side.kind == "symbol" for side in guess.args) and guess.args[1].text != rf"\mathbf{{{guess.args[0].text}}}"
+    )
