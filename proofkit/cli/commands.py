@@ -59,11 +59,13 @@ def prove(
         raise UsageError(f"no such option: {claim}; see `proofkit prove --help`")
     if (claim is None) == (batch is None) or (scheduler and not batch):
         raise UsageError("`prove` takes a CLAIM, or else --batch FILE.jsonl and perhaps --scheduler; see its --help")
-    from proofkit.cli import claims
-
     if claim is None:
-        raise typer.Exit(claims.prove_all(batch or Path(), assume or [], scheduler, as_json))
-    result = claims.prove_one(claim, assume or [])
+        from proofkit.cli.batch import run
+
+        raise typer.Exit(run(batch or Path(), assume or [], scheduler, as_json))
+    import proofkit
+
+    result = proofkit.prove(claim, assume=assume or [], repair=True)
     if as_json:
         print_json(reports.result_record(result))
     else:

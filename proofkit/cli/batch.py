@@ -1,4 +1,4 @@
-"""The claims of `prove`. With `--batch` a line of JSON comes in for each, and a line goes out."""
+"""`prove --batch`: a line of JSON in for each claim, and a line out as soon as those before it are decided."""
 
 from __future__ import annotations
 
@@ -36,26 +36,17 @@ class Claim:
     assume: tuple[str, ...] = ()
     id: str | int | float | None = None
     fault: str = ""
-    repair: bool = False
 
     def answer(self) -> tuple[Claim, Result]:
         from proofkit.theory import prove
 
-        if self.fault:
-            return self, Result(Verdict.UNREAD, self.fault)
-        return self, prove(self.text, self.assume, repair=self.repair)
+        return self, Result(Verdict.UNREAD, self.fault) if self.fault else prove(self.text, self.assume)
 
     def unanswered(self, reason: str) -> tuple[Claim, Result]:
         return self, Result(Verdict.OPEN, reason, statement=self.text)
 
 
-def prove_one(text: str, assume: Sequence[str]) -> Result:
-    with Desk.opened(no_cache=True) as desk:
-        (_, result), _ = desk.work(Claim(0, text, tuple(assume), repair=True))
-    return result
-
-
-def prove_all(path: Path, assume: Sequence[str], scheduler: str | None, as_json: bool) -> int:
+def run(path: Path, assume: Sequence[str], scheduler: str | None, as_json: bool) -> int:
     """Returns the exit status."""
     tally, faults, opening = Counter[Verdict](), 0, '{"results": [\n'
     with closing(_answers(claims(path, assume), scheduler)) as answers, progress("proving") as show:
