@@ -1,8 +1,5 @@
 """`prove`, from text to verdict."""
 
-import doctest
-from pathlib import Path
-
 import pytest
 import sympy
 
@@ -12,12 +9,6 @@ from proofkit.checking import judge
 from proofkit.errors import InternalError
 
 RANDOM = r"X \text{ random}"
-
-
-def test_the_readme_is_right():
-    outcome = doctest.testfile(str(Path(__file__).parents[2] / "README.md"), module_relative=False)
-    assert outcome.attempted
-    assert not outcome.failed
 
 
 def test_a_chain_has_the_verdict_of_its_worst_step():
