@@ -4,6 +4,7 @@ import doctest
 import re
 import shlex
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -53,8 +54,8 @@ def test_the_examples_do_what_they_show(page, tmp_path, monkeypatch, capsys):
 
 
 def anchors(page):
-    found = tokens(page)
-    titles = (after.content for token, after in zip(found, found[1:], strict=False) if token.type == "heading_open")
+    pairs = pairwise(tokens(page))
+    titles = (after.content for token, after in pairs if token.type == "heading_open")
     return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
