@@ -7,21 +7,20 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from functools import cached_property, lru_cache
+from functools import cached_property
 from operator import methodcaller
 from typing import TYPE_CHECKING
 
 from proofkit.documents.chains import Step
 from proofkit.documents.context import MAX_KNOWN, Context, Doubt, Given, symbols
-from proofkit.documents.cuts import cut, full_steps
+from proofkit.documents.cuts import cut, full_steps, spelled
 from proofkit.documents.displays.signs import DEFINING, INFORMAL
 from proofkit.documents.events import Directive, Enter, Event, Formulas, Heading, Label, Leave, Problem, Source
 from proofkit.documents.lints import Lint
 from proofkit.documents.questions import Answer, Directed, Grounds
-from proofkit.documents.texts import spell
 from proofkit.documents.unaided import Narrative
 from proofkit.errors import ProofkitError, ReadError
-from proofkit.notation import Macros, tokenize
+from proofkit.notation import Macros
 from proofkit.notation.tokens import MAX_CHARACTERS
 from proofkit.results import Result, Verdict
 from proofkit.work import Desk
@@ -166,7 +165,7 @@ class Checker:
         else:
             for text in filter(str.strip, re.split(r"(?<!\\);(?![^(]*\))", directive.argument)):
                 try:
-                    self._context.give(Given(verb, _expanded(text, directive.macros).rstrip(",."), line))
+                    self._context.give(Given(verb, spelled(text, directive.macros).rstrip(",."), line))
                 except ReadError as error:
                     self._report(directive, f"this `{verb}` is not read: {error}")
                     self._context.distrust(text, line)
@@ -191,11 +190,11 @@ class Checker:
                 self._directive(directive)
         hints, self._waiting = self._waiting, []
         targets = {hint: self._targets(hint, steps) for hint in hints}
-        for step in steps:
+        for step, text in zip(steps, found.texts, strict=True):
             while givens and self._line(givens[0]) <= self._line(step):
                 self._directive(givens.pop(0))
             self._settle()
-            self._step(display, step, [hint for hint in hints if step in targets[hint]], macros)
+            self._step(display, step, text, [hint for hint in hints if step in targets[hint]], macros)
         for directive in givens:
             self._directive(directive)
         self._untold.append(methodcaller("close"))
@@ -214,13 +213,13 @@ class Checker:
         later = [step for step in steps if self._line(step) > line]
         return here or (later if later == steps else later[:1] or steps[-1:])
 
-    def _step(self, display: Formulas, step: Step, hints: list[Directive], macros: Macros) -> None:
+    def _step(self, display: Formulas, step: Step, text: str, hints: list[Directive], macros: Macros) -> None:
         if any(hint.verb == "skip" for hint in hints):
             skipped = Result(Verdict.OPEN, "skipped, as the directive asks")
             self.steps.append(CheckedStep(display, step, skipped, is_skipped=True))
             return
         try:
-            text = _expanded(step.text, macros)
+            text = text or spelled(step.text, macros)
         except ReadError as error:
             self.steps.append(CheckedStep(display, step, Result(Verdict.UNREAD, str(error))))
             return
@@ -318,8 +317,3 @@ def _library_names() -> tuple[str, ...]:
     from proofkit.theory import Library
 
     return tuple(Library.load().theorems)
-
-
-@lru_cache(maxsize=1 << 15)
-def _expanded(text: str, macros: Macros) -> str:
-    return spell(tokenize(text, macros))

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from proofkit.documents import chains
 from proofkit.documents.chains import Step
 from proofkit.documents.events import Formulas
 from proofkit.documents.lints import Lint, lints, parsed
-from proofkit.notation import Macros
+from proofkit.documents.texts import spell
+from proofkit.errors import ReadError
+from proofkit.notation import Macros, tokenize
 from proofkit.notation.tokens import MAX_CHARACTERS
 from proofkit.work import Desk, digest, storable
 
@@ -18,17 +20,19 @@ from proofkit.work import Desk, digest, storable
 class Cut(NamedTuple):
     steps: tuple[Step, ...]  # without their tokens, which `full_steps` gives
     lints: tuple[Lint, ...]
+    texts: tuple[str, ...]  # of each step, as `spelled` gives it; empty where that must be tried again
     is_expanded: bool  # or else the fault is in some of the steps, and each is to be expanded alone
 
 
 def cut(display: Formulas, desk: Desk) -> Cut:
     written, at = display.source.text[display.start : display.end], display.start
-    spelled = "".join([token.text for token in display.tokens])
-    key = digest("display", written, spelled, display.environment, _digest(display.macros))
-    steps, found, is_expanded = desk.remembered(key, lambda: _from_its_start(display))
+    read = "".join([token.text for token in display.tokens])
+    key = digest("display", written, read, display.environment, _digest(display.macros))
+    steps, found, texts, is_expanded = desk.remembered(key, lambda: _from_its_start(display))
     return Cut(
         tuple(_moved(step, at) for step in steps),
         tuple(Lint(display.source, rule, said, at + start, at + end, text) for rule, said, start, end, text in found),
+        texts,
         is_expanded,
     )
 
@@ -41,11 +45,24 @@ def full_steps(display: Formulas) -> tuple[list[Step], bool]:
     return chains.steps(display.tokens, display.environment), False
 
 
-def _from_its_start(display: Formulas) -> tuple[tuple[Step, ...], tuple[tuple[str, str, int, int, str], ...], bool]:
+def spelled(text: str, macros: Macros) -> str:
+    """With its macros expanded. Raises ReadError."""
+    return spell(tokenize(text, macros))
+
+
+def _text(step: Step, macros: Macros) -> str:
+    try:
+        return spelled(step.text, macros) if step.left else ""  # or else it goes on from the display before
+    except ReadError:
+        return ""
+
+
+def _from_its_start(display: Formulas) -> tuple[Any, ...]:
     (steps, is_expanded), at = full_steps(display), display.start
     return (
         tuple(replace(_moved(step, -at), left_tokens=(), right_tokens=()) for step in steps),
         tuple((lint.rule, lint.message, lint.start - at, lint.end - at, lint.text) for lint in lints(display)),
+        tuple(_text(step, Macros() if is_expanded else display.macros) for step in steps),
         is_expanded,
     )
 

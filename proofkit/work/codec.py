@@ -16,6 +16,9 @@ _ATOMS = frozenset({str, int, float, bool, type(None)})
 _BUILDERS: dict[str, Callable[..., object]] = {"": lambda *pairs: dict(pairs), "{}": lambda *items: frozenset(items)}
 
 
+_dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
 def storable(*types: type) -> None:
     """Let dataclasses, named tuples and enums be read back from the cache."""
     for each in types:
@@ -24,7 +27,7 @@ def storable(*types: type) -> None:
 
 
 def encode(value: object) -> str:
-    return json.dumps(_plain(value), separators=(",", ":"))
+    return _dumps(_plain(value))
 
 
 def decode(text: str) -> Any:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Any
 
 from proofkit.documents.context import symbols
@@ -75,9 +76,9 @@ class _View:
         self._habits = _concerning(habits, frozenset[str]().union(*(_letters(fact.tree) for fact in self._facts)))
 
     def key(self, kind: str) -> str:
-        situation = self._situation._replace(own=None, parsed=self._situation.parsed._replace(tree=None))  # type: ignore[arg-type]
+        rest = tuple(value for value in self._situation if value is not self._situation.own)
         facts = [f"{_content(fact)} {self._mark(fact.place)} {self._times[fact.time]}" for fact in self._facts]
-        return digest(kind, situation, _digest(self._situation.parsed.tree), _digest(self._habits), facts)
+        return digest(kind, _digest(rest), _digest(self._habits), facts)
 
     def question(self) -> Unaided:
         own, *facts = (replace(fact, place=self._mark(fact.place), time=self._times[fact.time]) for fact in self._facts)
@@ -103,10 +104,10 @@ def _renamed(result: Result, places: Sequence[str]) -> Result:
 
 
 def _content(fact: Fact) -> str:
-    return _digest(tuple(getattr(fact, name) for name in _CONTENT))
+    return _digest(_CONTENT(fact))
 
 
-_CONTENT = [each.name for each in fields(Fact) if each.name not in ("place", "time")]
+_CONTENT = attrgetter(*(each.name for each in fields(Fact) if each.name not in ("place", "time")))
 _digest = lru_cache(maxsize=1 << 15)(digest)
 _symbols = cache(symbols)
 

@@ -74,6 +74,8 @@ def same_claim(first: Expr, second: Expr) -> bool:
     """Whether two relations are one, perhaps written the other way round."""
     if first.kind != "relation" or second.kind != "relation":
         return first == second
+    if first.size != second.size:
+        return False
     signs = [{":=": "=", "=:": "="}.get(tree.text, tree.text) for tree in (first, second)]
     mirrored = {"<": ">", ">": "<", r"\le": r"\ge", r"\ge": r"\le"}.get(signs[1], signs[1])
     return (signs[0], first.args) in ((signs[1], second.args), (mirrored, second.args[::-1]))
@@ -103,11 +105,13 @@ class Knowledge:
         for frame in reversed(self._frames):
             for fact in reversed(frame.facts):
                 is_fresh = self.time - fact.time <= fact.life or any(label in cited for label in fact.labels)
-                if is_fresh and fact.tree not in goals:
+                if is_fresh and not (goals and fact.tree in goals):
                     yield replace(fact, is_latest=True) if fact.time == self.time - 1 else fact
 
     def add(self, *facts: Fact) -> None:
         """Facts that are said together. A new range for a symbol ends the old one, as a new case does."""
+        if not facts:
+            return
         frame = self._frames[-1]
         subjects = {fact.subject for fact in facts if fact.subject and fact.tree.text != r"\in"}
         given = {fact.tree for fact in frame.facts if fact.is_sure}
@@ -155,5 +159,5 @@ class Knowledge:
             inner.facts = [fact for fact in inner.facts if not (fact.is_value and fact.life < math.inf)]
         if level < FRAME:
             lasting = (fact for fact in frame.facts if not (fact.subject or fact.is_value))
-            frame.facts = [replace(fact, is_stale=True) for fact in lasting]
+            frame.facts = [fact if fact.is_stale else replace(fact, is_stale=True) for fact in lasting]
             frame.goals = []
