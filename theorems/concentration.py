@@ -1,4 +1,4 @@
-"""Concentration beyond Hoeffding's inequality: small variances, maxima, and functions other than sums."""
+"""Concentration beyond Hoeffding's inequality. Small variances, maxima, and functions other than sums."""
 
 from proofkit import chain, conclude, have, induction, lemma, let, obtain, step, theorem, use, witness
 

@@ -1,4 +1,4 @@
-"""Learning a finite class when no hypothesis need be perfect."""
+"""Agnostic learning of a finite class. No hypothesis need be perfect."""
 
 from proofkit import chain, conclude, definition, have, let, obtain, step, theorem, use, witness
 
