@@ -90,7 +90,7 @@ class Result(Typeset):
     context: tuple[str, ...] = ()  # what a document said that the verdict used, such as "line 12: $x > 0$"
     repairs: tuple[Repair, ...] = ()  # the nearest first; they are sought only on request
     fault: tuple[str, ...] = ()  # the subterm at fault, or the two in which the sides differ, as they were written
-    workings: tuple[Result, ...] = ()  # in a theorem: facts on the way to this one, each with its range in `conditions`
+    workings: tuple[Result, ...] = ()  # in a theorem: facts on the way to this one, each with its reason
 
     @property
     def is_question(self) -> bool:

@@ -13,6 +13,7 @@ from functools import reduce, singledispatchmethod
 from proofkit import kernel, models
 from proofkit.axioms import Statement, stated_premises
 from proofkit.checking.judge import Setting, judge, well_defined
+from proofkit.checking.workings import explained
 from proofkit.errors import ReadError, UsageError
 from proofkit.kernel import Fact, Source
 from proofkit.notation import Scope
@@ -106,6 +107,8 @@ class Runner:
         result = replace(judgement.result, statement=state.scope.latex(shown))
         if (fact := judgement.fact) is None:
             fact = self._on_trust(state, goal, "")
+        elif result.verdict == Verdict.PROVED:
+            result = explained(result, fact, shown, state.scope, state.setting.hypotheses, self.theorems)
         for condition in reversed(judgement.conditions):
             fact = cut(fact, self._on_trust(state, condition, ""))
         if result.verdict == Verdict.PROVED and not fact.hyps.isdisjoint(state.doubtful):

@@ -1,0 +1,45 @@
+import pytest
+
+import proofkit
+from proofkit import chain, let, theorem
+from proofkit.results import Display
+from proofkit.theory import Library
+
+SUM = [r"n \in \mathbb{N}", r"\forall i \in [n]: 0 \le p_i \le 1"]
+
+
+def lines(*steps, assume=(), defining=()):
+    claim = " ".join(steps)
+    proof = [*map(let, defining), chain(*steps)]
+    own = theorem("own", claim=r"0 \le 1" if defining else claim, assume=assume, proof=proof)
+    result = Library([*Library.load().theorems.values(), own]).verify_alone("own")
+    assert result.verdict == "proved"
+    return next(block for block in result.proof if isinstance(block, Display)).lines
+
+
+def test_a_comparison_of_sums_shows_what_holds_of_each_term():
+    [line] = lines(r"\sum_{k=1}^n (1 - p_k) \le \sum_{k=1}^n e^{-p_k}", assume=SUM)
+    assert any(
+        each.statement.startswith(r"\forall k") and "e^{-p_k}" in each.statement for each in line.result.workings
+    )
+
+
+def test_workings_keep_the_author_s_definitions_and_hold_by_themselves():
+    assume = [r"X \text{ random}", r"0 \le X \le 2"]
+    [line] = lines(r"3 \mathbb{E}[T^2] \le 3 \mathbb{E}[T]", assume=assume, defining=["T = X/2"])
+    statements = [each.statement for each in line.result.workings]
+    assert r"T^2 \le T" in statements
+    for statement in statements:
+        assert proofkit.prove(statement.replace("T", "(X/2)"), assume=assume).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("step", "defining", "reason"),
+    [
+        ("(a + b)^2 = a^2 + 2ab + b^2", (), "algebra"),
+        (r"1 + a \le e^a", (), "calculus"),
+        ("2 M = 2 a^2", ["M = a^2"], "definition of $M$"),
+    ],
+)
+def test_every_step_has_a_reason(step, defining, reason):
+    assert [line.why for line in lines(step, assume=["a > 0", "b > 0"], defining=defining)] == [reason]
