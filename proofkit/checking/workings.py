@@ -62,6 +62,7 @@ class _Walk:
     def _landmarks(self) -> Iterator[Fact]:
         """Each after those that it rests on."""
         parts = {part for part in subterms(self.goal.prop) if isinstance(part, Bind) and part.type == REAL}
+        parts = parts if head(self.goal.prop) == "eq" else set()  # in an inequality, the idea is an inequality
         seen, stack = {self.goal}, [(self.goal, iter(self.goal.premises), False)]
         while stack:
             fact, premises, is_landmark = stack[-1]

@@ -4,25 +4,16 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping
-from itertools import product
 
 from proofkit.cli.reports import Record
-from proofkit.cli.selection import Selection
+from proofkit.render.escaping import scripts
+from proofkit.render.formats import Format
+from proofkit.render.graph import Uses, node, picture
+from proofkit.render.templating import Templates
+from proofkit.render.words import Words
 from proofkit.results import TheoremResult, Verdict
-from proofkit.theory import dependency_graph
 
-Uses = Mapping[str, list[str]]
 Results = Mapping[str, TheoremResult]
-
-
-def dependencies(selection: Selection, laws: bool) -> Uses:
-    """What each theorem uses, in dependency order. A law that is left out passes on what it uses itself."""
-    graph = dependency_graph(selection.results.values())
-    for name in selection.results:
-        if not (laws or selection.shows(name)):
-            graph.add_edges_from(list(product(graph.predecessors(name), graph.successors(name))))
-            graph.remove_node(name)
-    return {name: sorted(graph.predecessors(name)) for name in selection.results if name in graph}
 
 
 def _edges(uses: Uses) -> list[tuple[str, str]]:
@@ -50,6 +41,18 @@ def mermaid(uses: Uses, results: Results) -> Iterator[str]:
     yield "flowchart LR"
     yield from (f'  {ids[name]}["{_caption(results[name])}"]' for name in uses)
     yield from (f"  {ids[source]} --> {ids[target]}" for source, target in _edges(uses))
+
+
+def drawn(uses: Uses, results: Results, to: str, fragment: bool) -> str:
+    """As `svg` or `tikz`."""
+    nodes = []
+    for theorem in (results[name] for name in uses):
+        is_proved = theorem.verdict is Verdict.PROVED
+        caption = theorem.name if theorem.kind == "law" else theorem.title.replace("$", "")
+        nodes.append(node(theorem.name, theorem.kind, caption + f" ({theorem.verdict})" * (not is_proved), is_proved))
+    templates = Templates(Format.HTML if to == "svg" else Format.LATEX, Words.load(), line=0)
+    values = {"picture": picture(nodes, uses), "links": {}, "fragment": fragment, "scripts": scripts(repr(nodes))}
+    return templates.fill(f"graph/{to}.j2", **values)
 
 
 def record(uses: Uses, results: Results) -> Record:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from proofkit.cli.options import Json, Title
+from proofkit.cli.options import Json, NoCache, Title
 from proofkit.cli.terminal import print_json, progress, say
 from proofkit.errors import UnprovedError, UsageError
 from proofkit.files import write_texts
@@ -63,8 +63,8 @@ def _instances(selection: Selection, givens: Sequence[str], unknown: str) -> lis
     return instances
 
 
-def _proved(selection: Selection) -> Selection:
-    chosen = selection.verify()
+def _proved(selection: Selection, no_cache: bool) -> Selection:
+    chosen = selection.verify(no_cache)
     for result in (chosen.results[name] for name in chosen.named):
         if result.verdict is not Verdict.PROVED:
             raise UnprovedError(f"`{result.name}` is {result.verdict}, so its bound is not certain: {result.reason}")
@@ -78,6 +78,7 @@ def eval_(
         str, typer.Option(metavar="VALUE", help="With --solve: what the bound must reach.", show_default=False)
     ] = "",
     digits: Annotated[int, typer.Option(min=1, max=30, metavar="N", help="Significant digits.")] = 6,
+    no_cache: NoCache = False,
     as_json: Json = False,
 ) -> None:
     """Compute a proved bound at given values, or solve it for one unknown."""
@@ -93,7 +94,7 @@ def eval_(
     if solution:
         [instance] = _instances(selection, [*givens, f"{solve}={solution.value}"], "")
     found = evaluation.evaluate(instance, digits)
-    _proved(selection)
+    _proved(selection, no_cache)
     if as_json:
         print_json({"theorem": instance.theorem.name, **_record(found, solution)})
     else:
@@ -143,6 +144,7 @@ def plot(
     steps: Annotated[bool, typer.Option("--steps", help="Draw each line of the proof's chain.")] = False,
     log_x: Annotated[bool, typer.Option("--log-x", help="Space the parameter logarithmically.")] = False,
     title: Title = "",
+    no_cache: NoCache = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the points instead of drawing them.")] = False,
 ) -> None:
     """Draw proved bounds against a parameter, beside the exact quantity."""
@@ -161,7 +163,7 @@ def plot(
     xs = points(span, any(map(is_whole, instances)), log_x)
     tracers = [Tracer(instance, xs) for instance in instances]
     curves = [tracer.bound() for tracer in tracers]
-    results, losses = _proved(selection).results, list["Loss"]()
+    results, losses = _proved(selection, no_cache).results, list["Loss"]()
     with progress("computing") as show:
         show("the exact values")
         if steps:

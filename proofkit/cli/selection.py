@@ -9,10 +9,8 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 
-from proofkit.axioms import AXIOMS, DEFINITIONS
 from proofkit.cli.terminal import progress
 from proofkit.errors import UsageError
-from proofkit.render.formats import Format
 from proofkit.results import TheoremResult, Verdict
 from proofkit.theory import Library
 from proofkit.work import Desk
@@ -38,13 +36,6 @@ class Selection:
     def verify(self, no_cache: bool = False) -> Selection:
         with Desk.opened(no_cache) as desk, progress("verifying") as show:
             return replace(self, results=self.library.verify(list(self.named or self.library.theorems), show, desk))
-
-    def render(self, to: Format, *, title: str, draft: bool, fragment: bool = False, alone: bool = False) -> str:
-        from proofkit.render.document import Options, render
-
-        axioms = {**AXIOMS, **DEFINITIONS}
-        options = Options(draft=draft, fragment=fragment, title=title, named=self.named, alone=alone, axioms=axioms)
-        return render(self.results.values(), to, options)
 
 
 def select(targets: Sequence[str] | None) -> Selection:

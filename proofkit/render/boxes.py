@@ -9,11 +9,14 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import zip_longest
+from unicodedata import east_asian_width
 
 from proofkit.render import commands as known
 
-_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S", re.DOTALL)
+TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S", re.DOTALL)
 _PLAIN_TEXT = re.compile(r"\s*\{((?:[^\\{}$%#&_^]|\\[%#&_ ])*)\}")
+_OPERATORS = known.LARGE | known.LIMITS | {r"\mathop"}
 _MAX_DEPTH = 60
 _WIDTHS = {
     **dict.fromkeys("ilt", 0.35),
@@ -54,13 +57,19 @@ class Atom:
 
 
 def text_width(text: str) -> float:
-    return sum(0.3 if c in " iljtfr.,;:'()" else 0.76 if c.isupper() or c in "mw" else 0.51 for c in text)
+    return sum(map(_character_width, text))
+
+
+def _character_width(c: str) -> float:
+    if east_asian_width(c) in "WF":
+        return 1.0
+    return 0.3 if c in " iljtfr.,;:'()" else 0.76 if c.isupper() or c in "mw" else 0.51
 
 
 @lru_cache(maxsize=4096)
 def atoms(latex: str, display: bool = True) -> tuple[Atom, ...] | None:
     """The outermost parts of a formula, or None if it is malformed or holds a command that is not allowed."""
-    if not latex.isascii() or "^^" in latex or re.search(r"\n\s*\n", latex):
+    if "^^" in latex or re.search(r"\n\s*\n", latex):
         return None
     try:
         return tuple(_Reader(latex).row(0 if display else 1, ("",)))
@@ -87,7 +96,7 @@ class _Reader:
         self.depth = 0
 
     def peek(self) -> str:
-        found = _TOKEN.search(self.latex, self.at)
+        found = TOKEN.search(self.latex, self.at)
         self.at = found.start() if found else len(self.latex)
         return found[0] if found else ""
 
@@ -102,7 +111,9 @@ class _Reader:
             start = self.at
             fences: list[int] = []
             base = Box(0) if head in ("^", "_") else self.nucleus(style, fences)
-            stacked = style == 0 and head in known.LARGE | known.LIMITS and head != r"\int"
+            stacked = style == 0 and head in known.LARGE | known.LIMITS and not head.endswith("int")
+            if head in _OPERATORS and self.peek() in (r"\limits", r"\nolimits"):
+                stacked = self.take() == r"\limits"
             parts.append(Atom(head, start, self.scripts(base, style, stacked), tuple(fences)))
         return parts
 
@@ -125,8 +136,6 @@ class _Reader:
         return self.nucleus(style, [])
 
     def scripts(self, base: Box, style: int, stacked: bool) -> Box:
-        if stacked and self.peek() in (r"\limits", r"\nolimits"):
-            stacked = self.take() == r"\limits"
         found: dict[str, Box] = {}
         while (mark := self.peek()) in ("^", "_") or (mark == "'" and "^" in found):
             if mark in found or mark == "'":
@@ -154,7 +163,7 @@ class _Reader:
         if token == "{":
             return self.group(style, "}")
         if token == r"\begin":
-            return self.cases()
+            return self.table()
         if token in known.FRACTIONS:
             return self.fraction(token, {"d": 0, "t": 1}.get(token[1], style))
         if token == r"\sqrt":
@@ -166,7 +175,7 @@ class _Reader:
                 self.take()
             return self.argument(style)
         if token in known.TEXTS:
-            if not (text := _PLAIN_TEXT.match(self.latex, self.at)):
+            if not (text := _PLAIN_TEXT.match(self.latex, self.at)) or not text[1].isprintable():
                 raise _MalformedError
             self.at = text.end()
             return Box(text_width(text[1]))
@@ -174,24 +183,23 @@ class _Reader:
             return self.delimiter(Box(0, known.SIZES[token] / 2 + 0.25, known.SIZES[token] / 2 - 0.25))
         return _symbol(token, style)
 
-    def cases(self) -> Box:
-        """The one environment that may stand in a formula."""
-        self.expect("{cases}")
-        values: list[Box] = []
-        conditions = [Box(0)]
-        end = ""
+    def table(self) -> Box:
+        name = next((name for name in known.TABLES if self.latex.startswith(f"{{{name}}}", self.at)), "cases")
+        self.expect(f"{{{name}}}")
+        rows: list[list[Box]] = []
+        end = r"\\"
         while end != r"\end":
-            if values and self.peek() in ("[", "*"):  # TeX would take it for an option of the line break
+            if end != "&" and rows and self.peek() in ("[", "*"):  # TeX would take it for an option of the line break
                 raise _MalformedError
-            values.append(_beside(self.row(1, ("&", r"\\", r"\end"))))
-            if (end := self.take()) == "&":
-                conditions.append(_beside(self.row(1, (r"\\", r"\end"))))
-                end = self.take()
-        self.expect("{cases}")
-        half = sum(max(1.5, box.height) for box in values) / 2
-        return Box(
-            max(box.width for box in values) + max(box.width for box in conditions) + 2, half + 0.25, half - 0.25
-        )
+            rows += [] if end == "&" else [[]]
+            rows[-1].append(_beside(self.row(1, ("&", r"\\", r"\end"))))
+            end = self.take()
+        self.expect(f"{{{name}}}")
+        columns = [max(box.width for box in column) + 1 for column in zip_longest(*rows, fillvalue=Box(0))]
+        if len(columns) > (2 if name == "cases" else 10):
+            raise _MalformedError
+        half = sum(max(1.5, *(box.height for box in row)) for row in rows) / 2
+        return Box(sum(columns), half + 0.25, half - 0.25)
 
     def expect(self, text: str) -> None:
         if not self.latex.startswith(text, self.at):
@@ -249,6 +257,7 @@ def _symbol(token: str, style: int) -> Box:
         return Box(1.4)
     if token in known.SPACES and not token.endswith("limits"):
         return Box(known.SPACES[token])
-    if token in known.SYMBOLS or token in known.DELIMITERS or (len(token) == 1 and token.isalnum()) or token in _WIDTHS:
+    is_letter = token.isascii() and token.isalnum()
+    if token in known.SYMBOLS or token in known.DELIMITERS or is_letter or token in _WIDTHS:
         return Box(_WIDTHS.get(token, 0.78 if token.lstrip("\\")[0].isupper() else 0.56))
     raise _MalformedError

@@ -30,15 +30,19 @@ OPERATIONS = frozenset("+-*") | _commands(
 OPENING = frozenset("([") | _commands("{ langle lfloor lceil lvert lVert lbrace lbrack")
 CLOSING = frozenset(")]") | _commands("} rangle rfloor rceil rvert rVert rbrace rbrack")
 DELIMITERS = OPENING | CLOSING | frozenset("|./") | _commands("| vert Vert backslash")
-LARGE = _commands("sum prod bigcup bigcap bigotimes bigoplus bigvee bigwedge int")
+LARGE = _commands("sum prod bigcup bigcap bigotimes bigoplus bigvee bigwedge int iint oint")
 LIMITS = _commands("sup inf max min lim limsup liminf Pr det gcd")
 FUNCTIONS = _commands("exp log ln lg sin cos tan cot sinh cosh tanh coth arcsin arccos arctan arg dim ker deg")
-DOTS = _commands("dots ldots cdots dotsc dotsb vdots")
-FRACTIONS = _commands("frac dfrac tfrac binom dbinom tbinom")
-ACCENTS = _commands("hat widehat bar overline underline tilde widetilde vec dot ddot check breve acute grave")
+DOTS = _commands("dots ldots cdots dotsc dotsb vdots ddots")
+FRACTIONS = _commands("frac dfrac tfrac binom dbinom tbinom overset underset")
+ACCENTS = _commands(
+    "hat widehat bar overline underline tilde widetilde vec dot ddot check breve acute grave underbrace overbrace"
+)
 FONTS = _commands("mathbb mathcal mathbf mathrm mathsf mathit mathtt mathfrak boldsymbol operatorname")
 CLASSES = _commands("mathop mathrel mathbin mathord")
 TEXTS = _commands("text textrm textit textbf textup mbox")
+
+TABLES = frozenset({"cases", "pmatrix", "bmatrix"})  # the environments
 
 # In em.
 SIZES = {

@@ -1,35 +1,31 @@
-"""Filling the templates."""
+"""One document from checked theorems."""
 
 from __future__ import annotations
 
+import hashlib
 import re
-import tomllib
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from proofkit.errors import UnprovedError
-from proofkit.files import read_text
-from proofkit.render import escaping, layout
-from proofkit.render.formats import Format
+from proofkit.errors import UnprovedError, UsageError
+from proofkit.render.escaping import scripts, within_chinese_font
+from proofkit.render.formats import Detail, Format, Language
 from proofkit.render.gaps import refusal
 from proofkit.render.outline import Outline
-from proofkit.render.pieces import plain, prose
+from proofkit.render.pieces import prose
+from proofkit.render.references import References
+from proofkit.render.templating import Templates
 from proofkit.render.words import Words
-from proofkit.resources import folder
 from proofkit.results import TheoremResult
 
 if TYPE_CHECKING:
-    from jinja2 import Environment
-
     from proofkit.axioms import Axiom
 
 # The width of a line in em, as the templates set it. A fragment may land in a plain `article` or on a 4:3 slide.
-_LINE = {Format.LATEX: 40.0, Format.BEAMER: 41.0, Format.MARKDOWN: 42.0, Format.HTML: 40.0}
+_LINE = {Format.LATEX: 40.0, Format.BEAMER: 37.5, Format.MARKDOWN: 42.0, Format.HTML: 40.0}
 _FRAGMENT_LINE = {**_LINE, Format.LATEX: 32.0, Format.BEAMER: 27.0}
-_FRAME_HEIGHT = 21.5
 
 
 @dataclass(frozen=True)
@@ -37,73 +33,68 @@ class Options:
     draft: bool = False  # mark what is not proved instead of refusing it
     fragment: bool = False  # leave out the preamble and the title
     title: str = ""
+    author: str = ""
     named: Collection[str] = ()  # the theorems that were asked for: these are shown even if they are laws
     alone: bool = False  # show the named theorems without those that they rest on
     axioms: Mapping[str, Axiom] = field(default_factory=dict)  # to state in an appendix, where they are used
     templates: Path | None = None  # a folder whose files take the place of the built-in ones
+    detail: Detail = Detail.STEPS
+    language: Language = Language.ENGLISH
+    label_prefix: str | None = None  # by default none, but in a fragment one made from `named`
 
 
 def render(results: Iterable[TheoremResult], to: Format, options: Options | None = None) -> str:
     """A document of the theorems, which come in dependency order. Raises UnprovedError unless it is a draft."""
     options = options or Options()
-    theorems = list(results)
+    has_appendix = to is not Format.BEAMER and not options.fragment and options.detail is not Detail.STATEMENT
+    templates, values = prepared(list(results), to, options, has_appendix)
+    if to is Format.HTML and not options.fragment:
+        from proofkit.render.mathml import font_address
+
+        values["font"] = font_address()
+    output = templates.fill(f"{to}/document.j2", **values)
+    return within_chinese_font(output) if r"\begin{CJK}{UTF8}{gbsn}" in output else output
+
+
+def prepared(
+    theorems: list[TheoremResult], to: Format, options: Options, has_appendix: bool, with_laws: bool = False
+) -> tuple[Templates, dict[str, object]]:
+    """The templates of a format, and the values that they are filled with."""
     if not options.draft and (message := refusal(theorems)):
         raise UnprovedError(message)
-    shown = [t for t in theorems if t.name in options.named or not (options.alone or t.kind == "law")]
-    folders = [folder("templates"), *([options.templates] if options.templates else [])]
-    words = _words(folders)
-    has_appendix = to is not Format.BEAMER and not options.fragment
-    outline = Outline(shown, theorems, options.axioms if has_appendix else {}, words)
-    entries = outline.theorems()
+    shown = shown_of(theorems, options)
+    words = Words.load(options.language, options.templates)
+    references = References(shown, theorems, options.axioms if has_appendix else {}, words, _prefix(options), with_laws)
+    outline = Outline(shown, references, options.detail)
+    entries, axioms = outline.theorems(), outline.axioms(options.axioms)
+    only = [entry.title for entry in entries if entry.name in options.named] if len(options.named) == 1 else []
+    values: dict[str, object] = {
+        "title": prose(options.title) or next(iter(only), ()) or words.say("own_title" if options.named else "title"),
+        "author": prose(options.author),
+        "subtitle": words.say("subtitle" if not any(entry.mark for entry in entries) else "draft_subtitle"),
+        "theorems": entries,
+        "axioms": axioms,
+        "laws": outline.laws(),
+        "fragment": options.fragment,
+        "detail": options.detail,
+    }
+    values["scripts"] = scripts(repr([values, words.table]))
     line = (_FRAGMENT_LINE if options.fragment else _LINE)[to]
-    template = _environment(to, folders, words, line).get_template(f"{to}/document.j2")
-    output = template.render(
-        title=prose(options.title) or words.say("own_title" if options.named else "title"),
-        subtitle=words.say("subtitle" if not any(entry.mark for entry in entries) else "draft_subtitle"),
-        theorems=entries,
-        axioms=outline.axioms(),
-        fragment=options.fragment,
-    )
-    return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?<!\\) +\n", "\n", output)).strip() + "\n"
+    return Templates(to, words, line, options.templates), values
 
 
-def _words(folders: list[Path]) -> Words:
-    table: dict[str, str] = {}
-    for file in (each / "words.toml" for each in folders):
-        if file.exists():
-            table |= tomllib.loads(read_text(file))
-    return Words(table)
+def shown_of(theorems: list[TheoremResult], options: Options) -> list[TheoremResult]:
+    return [t for t in theorems if t.name in options.named or not (options.alone or t.kind == "law")]
 
 
-def _environment(to: Format, folders: list[Path], words: Words, line: float) -> Environment:
-    import jinja2
-
-    # An overriding template reaches the one that it replaces as `builtin/...`.
-    builtin = jinja2.PrefixLoader({"builtin": jinja2.FileSystemLoader(folders[0])})
-    environment = jinja2.Environment(
-        loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(folders[::-1]), builtin]),
-        autoescape=to is Format.HTML,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    if to in (Format.LATEX, Format.BEAMER):  # braces and percent signs belong to TeX
-        environment.block_start_string, environment.block_end_string = "<%", "%>"
-        environment.variable_start_string, environment.variable_end_string = "<<", ">>"
-        environment.comment_start_string, environment.comment_end_string = "<#", "#>"
-        environment.filters["text"] = escaping.latex_text
-        environment.filters["math"] = escaping.latex_math
-    elif to is Format.MARKDOWN:
-        environment.filters["text"] = escaping.markdown_text
-        environment.filters["math"] = escaping.markdown_math
-        environment.filters["math_text"] = escaping.markdown_math_text
-    else:
-        from proofkit.render.mathml import mathml
-
-        environment.filters["math"] = mathml
-    environment.globals["words"] = words.table
-    environment.filters["plain"] = plain
-    environment.filters["place"] = partial(layout.place, line=line)
-    environment.filters["joined"] = layout.joined
-    environment.filters["frames"] = partial(layout.frames, line=line, height=_FRAME_HEIGHT)
-    return environment
+def _prefix(options: Options) -> str:
+    if options.label_prefix is not None:
+        if not re.fullmatch(r"[A-Za-z0-9:._-]*", options.label_prefix):
+            raise UsageError(f"--label-prefix {options.label_prefix}: use only letters, digits and `:._-`")
+        return options.label_prefix
+    if not options.fragment:
+        return ""
+    name = "-".join(options.named)
+    is_short = re.fullmatch(r"[A-Za-z0-9_-]{0,40}", name)
+    name = name if is_short else hashlib.sha256(name.encode("utf-8", "replace")).hexdigest()[:8]
+    return "".join(f"{part}:" for part in ("pk", name, options.detail * (options.detail is not Detail.STEPS)) if part)

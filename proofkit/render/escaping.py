@@ -37,8 +37,9 @@ _IN_LATEX = {
     "[": "{[}",  # so that they neither open nor close an optional argument
     "]": "{]}",
     "\xa0": "~",
-    **{c: rf"\ensuremath{{{command}}}" for c, command in _SYMBOLS.items()},
+    **{c: c + r"\allowbreak{}" for c in "，：；"},
 }
+_SCRIPTS = {"chinese": re.compile("[\u3000-\u9fff\uff00-\uffef]"), "vietnamese": re.compile("[ơưƠƯ\u1ea0-\u1ef9]")}
 _LONG_WORD = re.compile(r"(\S{24})(?=\S)")
 
 
@@ -50,16 +51,35 @@ def latex_text(words: str) -> str:
 def _latex_character(character: str) -> str:
     if character.isascii() or character in _IN_LATEX:
         return _IN_LATEX.get(character, character)
-    if greek := re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(character, "")):
-        name = greek[2].lower().replace("lamda", "lambda")
-        command = "\\" + (name if greek[1] == "SMALL" else name.capitalize())
-        if command in GREEK:
-            return rf"\ensuremath{{{command}}}"
-    return character
+    return rf"\ensuremath{{{command}}}" if (command := symbol(character)) else character
+
+
+def symbol(character: str) -> str:
+    """The LaTeX for a Greek letter or a mathematical sign, or nothing."""
+    if character in _SYMBOLS:
+        return _SYMBOLS[character]
+    name = unicodedata.name(character, "") if len(character) == 1 else ""
+    if not (found := re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", name)):
+        return ""
+    letter = found[2].lower().replace("lamda", "lambda")
+    command = "\\" + (letter if found[1] == "SMALL" else letter.capitalize())
+    return command if command in GREEK else ""
+
+
+def scripts(source: str) -> set[str]:
+    """The writing systems in it for which pdfLaTeX needs more than its usual fonts."""
+    return {name for name, letters in _SCRIPTS.items() if letters.search(source)}
+
+
+def within_chinese_font(source: str) -> str:
+    """With a box for each character that the font lacks, since the CJK package would stop at it."""
+    foreign = "[^\0-\u017f\u01a0-\u01b0\u1ea0-\u1ef9\u2010-\u2026]"
+    return re.sub(foreign, lambda found: found[0] if found[0].encode("gb2312", "ignore") else r"$\square$", source)
 
 
 def latex_math(latex: str) -> str:
-    """The blackboard font of amssymb has no digits."""
+    """The blackboard font of amssymb has no digits, and a word needs space around it."""
+    latex = re.sub(r"((?:[\d})]|(?<![\\A-Za-z])[A-Za-z]) )(?=\\mathrm\{[A-Za-z]{2,}\})", r"\1\\,", latex)
     return latex.replace(r"\mathbb{1}", r"\mathbf{1}")
 
 

@@ -1,4 +1,4 @@
-"""The output formats."""
+"""The choices that the command line offers."""
 
 from enum import StrEnum
 
@@ -10,3 +10,15 @@ class Format(StrEnum):
     BEAMER = "beamer"
     MARKDOWN = "markdown"
     HTML = "html"
+
+
+class Detail(StrEnum):
+    STATEMENT = "statement"
+    STEPS = "steps"  # as the author wrote them
+    FULL = "full"  # with the facts that the prover found on the way
+
+
+class Language(StrEnum):
+    ENGLISH = "en"
+    CHINESE = "zh"
+    VIETNAMESE = "vi"

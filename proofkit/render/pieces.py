@@ -9,12 +9,15 @@ from typing import ClassVar
 from proofkit.render.boxes import atoms, measure, text_width
 
 # As in Pandoc, so that "$5 and $6" is money: no space inside either dollar, and no digit after the second.
-_FORMULA = re.compile(r"(?<![\\$])\$(?![\s$])((?:[^$\\]|\\.)+)(?<!\s)\$(?![\d$])", re.DOTALL)
+FORMULA = re.compile(r"(?<![\\$])\$(?![\s$])((?:[^$\\]|\\.)+)(?<!\s)\$(?![\d$])", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Span:
-    """A run of a sentence. `kind` is text, math, code, lead (a run-in heading), mark (a warning) or ref."""
+    """A run of a sentence. `kind` is text, math, code, lead (a run-in heading), mark (a warning) or ref.
+
+    On a line of its own a formula may also be of the kind `large`, which is set as in a display.
+    """
 
     kind: str
     text: str
@@ -23,8 +26,8 @@ class Span:
 
     @property
     def width(self) -> float:
-        if self.kind == "math":
-            return measure(self.text, display=False).width
+        if self.kind in ("math", "large"):
+            return measure(self.text, display=self.kind == "large").width
         return text_width(self.text + self.number) * (1 if self.kind == "text" else 1.15)
 
 
@@ -32,10 +35,22 @@ Spans = tuple[Span, ...]
 
 
 @dataclass(frozen=True)
+class Check:
+    """What the checker says of one step."""
+
+    verdict: str
+    said: str  # the verdict in the document's language
+    notes: tuple[Spans, ...]  # the rule, what it rests on, and how it was tested
+    workings: tuple[Spans, ...]  # the facts on the way, one to a line, if they were asked for
+
+
+@dataclass(frozen=True)
 class Paragraph:
     kind: ClassVar[str] = "paragraph"
     spans: Spans
     continues: bool = False  # it goes on with the sentence or the thought before it
+    check: Check | None = None
+    step: int = 0  # on a frame: the overlay at which it appears
 
 
 @dataclass(frozen=True)
@@ -43,11 +58,12 @@ class Row:
     relation: str
     right: str
     reason: Spans = ()
+    check: Check | None = None
 
 
 @dataclass(frozen=True)
 class Chain:
-    """A display. A lone formula is one row, with no `left` and no relation."""
+    """A display. Lone formulas are rows with no `left` and no relation."""
 
     kind: ClassVar[str] = "chain"
     left: str
@@ -59,10 +75,11 @@ Item = Paragraph | Chain
 
 @dataclass(frozen=True)
 class Entry:
-    """A theorem or an axiom, as it is printed."""
+    """A theorem or the like, as it is printed."""
 
+    name: str
     label: str
-    kind: str  # theorem, lemma or axiom
+    kind: str  # theorem, lemma, definition, axiom, law, or derivation for a chain from a document
     number: str
     title: Spans
     mark: Spans  # beside the title, if it is not proved outright
@@ -70,17 +87,20 @@ class Entry:
     statement: tuple[Item, ...]
     notes: tuple[Item, ...] = ()  # what qualifies the statement
     proof: tuple[Item, ...] = ()
-    basis: Spans = ()  # what it rests on
+    regularity: Spans = ()
+    basis: Spans = ()  # how it was checked, and what it rests on
     proved: bool = True
+    chapter: Spans = ()  # the heading of the section that begins with it
+    links: tuple[tuple[str, Spans], ...] = ()  # under headings: what it rests on in full, and what uses it
 
 
 def text(words: str) -> Span:
     return Span("text", words)
 
 
-def formula(latex: str) -> Span:
+def formula(latex: str, kind: str = "math") -> Span:
     """Mathematics, unless it would not compile: then its source is shown."""
-    return Span("code", latex) if atoms(latex) is None else Span("math", " ".join(latex.split("\n")))
+    return Span("code", latex) if atoms(latex) is None else Span(kind, " ".join(latex.split("\n")))
 
 
 def prose(source: str) -> Spans:
@@ -88,7 +108,7 @@ def prose(source: str) -> Spans:
     source = " ".join("".join(c for c in source if c.isprintable() or c.isspace()).split())
     spans = []
     done = at = 0
-    while found := _FORMULA.search(source, at):
+    while found := FORMULA.search(source, at):
         at = found.start() + 1
         if atoms(found[1]) is not None:
             spans += [text(source[done : found.start()]), Span("math", found[1])]

@@ -132,22 +132,45 @@ def leaning():
 
 @pytest.fixture
 def awkward():
-    words = r"a_b 5% R&D #1 <b>x</b> \input{a} {c} ~d ^e [f] *g* ε ≤ é 中 costs $5 and $6"
+    words = r"a_b 5% R&D #1 <b>x</b> \input{a} {c} ~d ^e [f] *g* ε ≤ é 中 ữ 🙂 한 costs $5 and $6"
     about = words + r", $\input{secret}$, $^^5cinput x$, $\frac{1}$ but $x_1^2$."
     return make("awk%ward}", title=words, about=about, proof=(Prose(about), chain("x", (r"\le", "2x", words))))
+
+
+def needed(program):
+    """Its path. Without it a test is skipped, but never in CI."""
+    if not (path := shutil.which(program)):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{program} is needed")
+    return path
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    quiet = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
+    path = needed("chromium")
+    with sync_playwright() as driver:
+        chromium = driver.chromium.launch(executable_path=path, args=[*quiet.split(), "--disable-sync"])
+        yield chromium
+        chromium.close()
 
 
 @pytest.fixture
 def typeset(tmp_path):
     """Compiles a document, fails on any flaw in the log, and gives the text of the PDF."""
-    if not (shutil.which("pdflatex") and shutil.which("pdftotext")):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("pdflatex and pdftotext are needed")
+    needed("pdflatex")
+    needed("pdftotext")
 
     def run(source):
+        for old in tmp_path.glob("out.*"):
+            old.unlink()
         (tmp_path / "out.tex").write_text(source, "utf-8")
         for options in (["-draftmode"], []):  # the first pass collects the labels
             command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", *options, "out.tex"]
             done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace", check=False)
+            if missing := re.search(r"File `(CJKutf8.sty|t5enc.def)' not found|t5enc.def' not found", done.stdout):
+                needed(missing[0])
             assert done.returncode == 0, done.stdout[-2000:]
         log = (tmp_path / "out.log").read_text("utf-8", "replace")
         assert re.findall(r"Overfull.*|.*undefined.*|.*multiply.defined.*|Missing character.*", log) == []

@@ -24,7 +24,8 @@ def words(text):
 @pytest.mark.parametrize("to", TEX)
 def test_everything_compiles_and_fits(to, course, flawed, leaning, awkward, typeset):
     options = Options(draft=True, title=awkward.title, axioms={"sup_least": AXIOM})
-    text = words(typeset(render([*course, flawed, leaning, awkward], to, options)))
+    handout = r"\PassOptionsToClass{handout}{beamer}"  # so that each step stands on one page
+    text = words(typeset(handout + render([*course, flawed, leaning, awkward], to, options)))
     assert "Theorem 2" in text
     assert "Uses Lemma 1" in text
     assert r"a_b 5% R&D #1 <b>x</b> \input{a} {c} ~d ^e [f] *g*" in text
@@ -89,7 +90,7 @@ def test_laws_are_left_out_unless_named(course):
 def test_alone_cites_by_title(course):
     output = render(course, Format.MARKDOWN, Options(named=["massart"], alone=True))
     assert re.findall("^## .*", output, re.MULTILINE) == ["## Theorem 1: Massart's lemma"]
-    assert "Uses A bound on cosh." in output
+    assert "Uses a bound on cosh." in output
 
 
 def test_a_long_chain_takes_several_frames(course):
@@ -101,7 +102,7 @@ def test_html_is_well_formed_and_self_contained(course, awkward):
     body = ElementTree.fromstring(page[page.index("<body>") : page.index("</html>")])
     targets = {f"#{element.get('id')}" for element in body.iter()}
     assert {link.get("href") for link in body.iter("a")} <= targets
-    assert not re.search(r"src=|<script|<link|url\(|<b>", page)
+    assert not re.search(r'src=(?! url\("data:)|<script|<link|url\((?!"data:)|<b>', page)
     assert awkward.title in html.unescape(page)
     assert [math.get("aria-label") for math in body.iter("math") if "\\" in "".join(math.itertext())] == []
 

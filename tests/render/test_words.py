@@ -1,0 +1,78 @@
+import re
+import tomllib
+
+import pytest
+
+from proofkit.errors import UsageError
+from proofkit.render.clauses import clauses
+from proofkit.render.document import Options, render
+from proofkit.render.formats import Format, Language
+from proofkit.render.pieces import plain
+from proofkit.render.words import Words
+from proofkit.resources import folder
+
+TRANSLATED = [Language.CHINESE, Language.VIETNAMESE]
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "said"),
+    [
+        ([r"n \in \mathbb{Z}", r"n \ge 1", "t > 0"], r"n \ge 1 is an integer and t > 0"),
+        ([r"A \subset \mathbb{R}^n", r"A \text{ finite}"], r"A \subset \mathbb{R}^n is finite"),
+        ([r"n \in \mathbb{Z}", r"d \in \mathbb{Z}"], "n, d are integers"),
+        ([r"n \in \mathbb{Z}", r"n \ge 0 \lor x \ne 0"], r"n is an integer and n \ge 0 \lor x \ne 0"),
+        ([r"X_i \text{ independent}"], "the X_i are independent"),
+        ([r"\forall a \in \{x : x > 0\}: f(a) \le r"], r"f(a) \le r for all a \in \{x : x > 0\}"),
+        ([r"\forall a: \exists b: a < b"], r"\forall a: \exists b: a < b"),
+        ([r"a > 0 \land (b > 0 \lor c > 0)"], r"a > 0 and b > 0 \lor c > 0"),
+        ([r"a > 0 \land b > 0 \implies c > 0"], r"a > 0 \land b > 0 \implies c > 0"),
+        ([r"\forall i: x_i \in \mathbb{Z}"], r"x_i \in \mathbb{Z} for all i"),
+    ],
+)
+def test_hypotheses_in_words(hypotheses, said):
+    assert plain(clauses(hypotheses, Words.load())) == said
+
+
+def catalogue(language):
+    return tomllib.loads((folder("templates") / f"words.{language}.toml").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("language", TRANSLATED)
+def test_no_fixed_word_is_left_in_english(language):
+    worded = {key for key, value in Words.load().table.items() if re.search("[a-z]", re.sub(r"\{\w+\}", "", value))}
+    assert worded - catalogue(language).keys() == set()
+
+
+def test_both_catalogues_have_the_same_phrases_with_every_formula():
+    chinese, vietnamese = (catalogue(language)["phrases"] for language in TRANSLATED)
+    assert chinese.keys() == vietnamese.keys()
+    for key, value in (*chinese.items(), *vietnamese.items()):
+        assert key.count("{") == value.count("{"), key
+
+
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [(Language.CHINESE, ["定理", "线性性", "M 的定义"]), (Language.VIETNAMESE, ["tính tuyến tính"])],
+)
+def test_reasons_are_translated(language, expected, course):
+    output = render(course, Format.HTML, Options(language=language))
+    output += plain(Words.load(language).phrase("definition of $M$"))
+    assert [word for word in expected if word not in output] == []
+    assert "linearity" not in output
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("proof = Beweis", "not valid TOML"),
+        ("proof = 3", "must be text"),
+        ('prof = "Beweis"', "no fixed word is called `prof`"),
+        ('assume = "Sei {formula}."', "has no {formula}"),
+        ('[phrases]\nlinearity = "{1}"', "has no formula {1}"),
+    ],
+)
+def test_a_slip_in_the_user_s_words(text, message, tmp_path):
+    (tmp_path / "words.toml").write_text(text)
+    with pytest.raises(UsageError, match=r"words\.toml") as caught:
+        Words.load(own=tmp_path)
+    assert message in str(caught.value)
