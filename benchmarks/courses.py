@@ -1,7 +1,5 @@
 """Seeded generators of true chains, and of courses and theorem files made of them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from itertools import count
 from random import Random

@@ -5,8 +5,6 @@ With `--plant N`, the claims are N slips made at random in the file's true claim
 The exit status is 1 if an offered repair is not proved when it is checked afresh.
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import re

@@ -4,8 +4,6 @@ Claims are random, or are mutants of the true ones in tests/cases. The two sides
 a claim that is both proved and refuted shows a bug in one of them. The exit status is 1 after that or a crash.
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import re

@@ -3,8 +3,6 @@
 python benchmarks/speed.py [--only start,course] [--seed N] [--peer 'COMMAND {claims} {out}']
 """
 
-from __future__ import annotations
-
 import argparse
 import asyncio
 import json

@@ -1,7 +1,5 @@
 """Reading the user's files, and replacing output files whole or not at all."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from collections.abc import Callable, Mapping
@@ -65,7 +63,7 @@ def write_texts(
         guard()
         for path, aside in staged.items():
             aside.replace(path)
-    except (FileExistsError, NotADirectoryError):
+    except FileExistsError, NotADirectoryError:
         raise UsageError(f"{path}: cannot write it: part of the path is a file; {remedy}") from None
     except OSError as error:
         raise UsageError(f"{path}: cannot write it: {error.strerror}; {remedy}") from None

@@ -1,7 +1,5 @@
 """What checking a step, a chain or a theorem returns."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum

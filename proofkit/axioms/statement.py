@@ -1,7 +1,5 @@
 """Statements written in the users' notation, and the closed propositions that they stand for."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal

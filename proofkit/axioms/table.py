@@ -1,7 +1,5 @@
 """All that is taken on trust beyond the kernel's rules: the axioms, and the definitions of the core notation."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 

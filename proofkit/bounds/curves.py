@@ -1,7 +1,5 @@
 """The points of a plot: a bound, the quantity that it bounds, and the lines of the chain between them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Curves as a picture, drawn by Matplotlib."""
 
-from __future__ import annotations
-
 import io
 import math
 import re

@@ -1,7 +1,5 @@
 """What a theorem says at given values."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import partial
 

@@ -1,7 +1,5 @@
 """A theorem with values in the place of its symbols."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property

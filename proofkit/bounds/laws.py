@@ -1,7 +1,5 @@
 """Giving a random variable a law, so that what is said of it can be computed exactly."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The certified value of a term with no free symbol, and decimals that are rounded in a known direction."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Context, Decimal

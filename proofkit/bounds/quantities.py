@@ -1,7 +1,5 @@
 """The parts of a theorem that can be given a value, and the reading of `NAME=VALUE` as people type it."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator

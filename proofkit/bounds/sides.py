@@ -1,7 +1,5 @@
 """Which parts of a claim are numbers, and which way each can be moved so that the claim stays true."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

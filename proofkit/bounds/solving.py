@@ -4,8 +4,6 @@ Each condition is tried on a wide grid, and each place where it turns is narrowe
 in exact or interval arithmetic, so the answer is certain to meet every condition and its neighbour to break one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction

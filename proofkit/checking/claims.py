@@ -1,7 +1,5 @@
 """Check a claim or a chain, given as text, under assumptions."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """The verdict on one step, from the numeric checker and the kernel together. Every command comes through here."""
 
-from __future__ import annotations
-
 import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager

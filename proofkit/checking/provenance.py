@@ -1,7 +1,5 @@
 """Say what a proof rests on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from proofkit.axioms import AXIOMS, DEFINITIONS

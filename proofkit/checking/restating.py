@@ -1,7 +1,5 @@
 """A term from deep in a proof, put back into the author's definitions, notation and letters."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 

@@ -3,8 +3,6 @@
 They are picked out of the kernel's own derivation, so each is proved and each was used.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The command line."""
 
-from __future__ import annotations
-
 import gc
 import io
 import os
@@ -10,6 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from proofkit.errors import HypothesisError, ProofkitError, UnprovedError
+lazy from proofkit.cli.commands import app
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
@@ -21,8 +20,6 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     gc.set_threshold(200_000, 10, 100)
     try:
         try:
-            from proofkit.cli.commands import app
-
             app(args=arguments, prog_name="proofkit")
         finally:
             sys.stdout.flush()

@@ -1,7 +1,5 @@
 """`prove --batch`: a line of JSON in for each claim, and a line out as soon as those before it are decided."""
 
-from __future__ import annotations
-
 import json
 import re
 import sys
@@ -18,6 +16,8 @@ from proofkit.cli.terminal import progress, warn
 from proofkit.errors import UsageError
 from proofkit.results import Result, Verdict
 from proofkit.work import Desk
+lazy from proofkit.theory import prove
+lazy from proofkit.work.cluster import answers
 
 MAX_LINE = 1_000_000  # characters
 
@@ -38,7 +38,6 @@ class Claim:
     fault: str = ""
 
     def answer(self) -> tuple[Claim, Result]:
-        from proofkit.theory import prove
 
         return self, Result(Verdict.UNREAD, self.fault) if self.fault else prove(self.text, self.assume)
 
@@ -65,10 +64,8 @@ def run(path: Path, assume: Sequence[str], scheduler: str | None, as_json: bool)
     return 2 if faults else int(tally.total() > tally[Verdict.PROVED])
 
 
-def _answers(found: Iterator[Claim], scheduler: str | None) -> Generator[tuple[Claim, Result], None, None]:
+def _answers(found: Iterator[Claim], scheduler: str | None) -> Generator[tuple[Claim, Result]]:
     if scheduler:
-        from proofkit.work.cluster import answers
-
         yield from answers(found, scheduler)
     else:
         with Desk.opened(no_cache=True) as desk:

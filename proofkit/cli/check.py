@@ -1,7 +1,5 @@
 """The `check` command, from its options to its exit status."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections import Counter

@@ -4,6 +4,7 @@ import re
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
+lazy from importlib.metadata import version
 
 import typer
 
@@ -12,6 +13,13 @@ from proofkit.cli.options import Json, Laws, NoCache, Targets
 from proofkit.cli.terminal import print_json, say
 from proofkit.errors import UsageError
 from proofkit.results import Verdict
+lazy import proofkit
+lazy from proofkit.cli import listings, watching
+lazy from proofkit.cli.batch import run
+lazy from proofkit.cli.check import Check, Options
+lazy from proofkit.cli.lsp.server import serve
+lazy from proofkit.cli.selection import select
+lazy from proofkit.work import Desk
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -24,8 +32,6 @@ class Output(StrEnum):
 
 def _version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
         say(f"proofkit {version('proofkit')}")
         raise typer.Exit
 
@@ -60,10 +66,7 @@ def prove(
     if (claim is None) == (batch is None) or (scheduler and not batch):
         raise UsageError("`prove` takes a CLAIM, or else --batch FILE.jsonl and perhaps --scheduler; see its --help")
     if claim is None:
-        from proofkit.cli.batch import run
-
         raise typer.Exit(run(batch or Path(), assume or [], scheduler, as_json))
-    import proofkit
 
     result = proofkit.prove(claim, assume=assume or [], repair=True)
     if as_json:
@@ -98,14 +101,10 @@ def check(
     chosen += ["--watch"] * watch + ["--fix"] * (fix and (diff or write_baseline or watch))
     if len(chosen) > 1:
         raise UsageError(f"{chosen[0]} and {chosen[1]} cannot be combined; run the command once for each")
-    from proofkit.cli.check import Check, Options
-    from proofkit.work import Desk
 
     options = Options(paths, preamble or [], strict, baseline, verbose, Output.JSON if as_json else output)
     with Desk.opened(no_cache) as desk:
         if watch:
-            from proofkit.cli import watching
-
             watching.watch(options, desk)
         run = Check(options, desk)
         raise typer.Exit(run.write_baseline() if write_baseline else run.diff() if diff else run.report(fix))
@@ -114,7 +113,6 @@ def check(
 @app.command()
 def verify(targets: Targets = None, laws: Laws = False, no_cache: NoCache = False, as_json: Json = False) -> None:
     """Verify the library's theorems, or your own."""
-    from proofkit.cli.selection import select
 
     chosen = select(targets).verify(no_cache)
     theorems = [t for t in chosen.results.values() if chosen.asks_for(t.name) or t.verdict is not Verdict.PROVED]
@@ -132,8 +130,6 @@ def lsp(
     stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,  # some editors always pass it
 ) -> None:
     """Serve an editor with diagnostics, verdicts on hover and quick fixes, on standard input and output."""
-    from proofkit.cli.lsp.server import serve
-    from proofkit.work import Desk
 
     with Desk.opened(no_cache) as desk:
         serve(desk)
@@ -147,8 +143,6 @@ def list_(
     as_json: Json = False,
 ) -> None:
     """List the theorems or the axioms, without verifying them."""
-    from proofkit.cli import listings
-    from proofkit.cli.selection import select
 
     if axioms and targets:
         raise UsageError("`list --axioms` takes no names; `verify NAME --json` gives the axioms of a theorem")

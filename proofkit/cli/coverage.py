@@ -1,7 +1,5 @@
 """How much of a document was read and decided, and why the rest was not."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence

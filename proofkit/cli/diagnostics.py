@@ -1,7 +1,5 @@
 """The findings of `check`: for people, for GitHub, and as JSON."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

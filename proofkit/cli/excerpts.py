@@ -1,13 +1,9 @@
 """Lines of a source file with a part underlined, as a compiler shows them."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from proofkit.documents.events import Source
+lazy from proofkit.documents.events import Source
 
 _WIDEST = 160  # characters of a line
 _MOST_LINES = 8

@@ -1,7 +1,5 @@
 """What `check` has to say about a report: which steps, lints and warnings are shown, and which of them fail."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """What `graph` prints. An arrow runs from a theorem to one whose proof uses it."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Mapping
 

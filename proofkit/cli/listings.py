@@ -1,7 +1,5 @@
 """What `list` prints."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import groupby
 

@@ -1,7 +1,5 @@
 """From the targets of `build` and `render`, which may be theorems or documents, to what is written up."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace

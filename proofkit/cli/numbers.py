@@ -1,11 +1,10 @@
 """The commands that put numbers into theorems: `eval` and `plot`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -14,13 +13,14 @@ from proofkit.cli.terminal import print_json, progress, say
 from proofkit.errors import UnprovedError, UsageError
 from proofkit.files import write_texts
 from proofkit.results import Verdict
-
-if TYPE_CHECKING:
-    from proofkit.bounds.curves import Loss
-    from proofkit.bounds.evaluation import Evaluation
-    from proofkit.bounds.instance import Instance
-    from proofkit.bounds.solving import Solution
-    from proofkit.cli.selection import Selection
+lazy from proofkit.bounds import evaluation, solving
+lazy from proofkit.bounds.curves import Loss, Tracer, merged, points
+lazy from proofkit.bounds.drawing import picture
+lazy from proofkit.bounds.evaluation import Evaluation
+lazy from proofkit.bounds.instance import Instance
+lazy from proofkit.bounds.quantities import split
+lazy from proofkit.bounds.solving import Solution, is_whole
+lazy from proofkit.cli.selection import Selection, select
 
 _PICTURES = ("svg", "pdf", "png")
 _ROUNDING = {1: "rounded up", -1: "rounded down", 0: "to the nearest digit"}
@@ -36,9 +36,6 @@ Arguments = Annotated[
 
 def _theorems(arguments: Sequence[str]) -> tuple[Selection, list[str]]:
     """The theorems that are named, and the values. Files only supply theorems, unless none is named."""
-    from dataclasses import replace
-
-    from proofkit.cli.selection import select
 
     givens = [each for each in arguments if re.search(r"=|~|\\sim", each) and not each.endswith(".py")]
     targets = [each for each in arguments if each not in givens]
@@ -53,8 +50,6 @@ def _theorems(arguments: Sequence[str]) -> tuple[Selection, list[str]]:
 
 
 def _instances(selection: Selection, givens: Sequence[str], unknown: str) -> list[Instance]:
-    from proofkit.bounds.instance import Instance
-    from proofkit.bounds.quantities import split
 
     instances = [Instance(selection.library.theorems[name], givens, unknown) for name in selection.named]
     for given in givens:
@@ -82,7 +77,6 @@ def eval_(
     as_json: Json = False,
 ) -> None:
     """Compute a proved bound at given values, or solve it for one unknown."""
-    from proofkit.bounds import evaluation, solving
 
     if bound and not solve:
         raise UsageError("--bound is what to solve for; name the unknown with --solve")
@@ -148,8 +142,6 @@ def plot(
     as_json: Annotated[bool, typer.Option("--json", help="Print the points instead of drawing them.")] = False,
 ) -> None:
     """Draw proved bounds against a parameter, beside the exact quantity."""
-    from proofkit.bounds.curves import Tracer, merged, points
-    from proofkit.bounds.solving import is_whole
 
     if (to := output.suffix.lower().lstrip(".")) not in _PICTURES:
         raise UsageError(f"{output}: a plot is written as .svg, .pdf or .png")
@@ -175,7 +167,6 @@ def plot(
         document = {"x": list(map(float, xs)), "curves": list(map(vars, curves)), "losses": list(map(vars, losses))}
         print_json({**document, "worst": worst and worst.number})
         return
-    from proofkit.bounds.drawing import picture
 
     symbol = instances[0].unknown.name if instances[0].unknown else name
     write_texts({output: picture(symbol, list(map(float, xs)), curves, worst, title, log_x, to)})

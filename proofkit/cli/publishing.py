@@ -12,6 +12,11 @@ from proofkit.cli.terminal import print_json, say
 from proofkit.errors import UsageError
 from proofkit.files import write_texts
 from proofkit.render.formats import Detail, Format, Language
+lazy from proofkit.cli import graphs
+lazy from proofkit.cli.manuscript import Manuscript
+lazy from proofkit.cli.selection import select
+lazy from proofkit.render import document, site
+lazy from proofkit.render.graph import dependencies
 
 COURSE = {"notes.tex": Format.LATEX, "slides.tex": Format.BEAMER, "notes.md": Format.MARKDOWN}
 
@@ -61,8 +66,6 @@ def build(
     no_cache: NoCache = False,
 ) -> None:
     """Verify the library, then write notes, slides, Markdown and the site."""
-    from proofkit.cli.manuscript import Manuscript
-    from proofkit.render import document, site
 
     if output.exists() and not output.is_dir():
         raise UsageError(f"{output}: this is a file, and `build` writes a folder; choose another place with -o")
@@ -106,8 +109,6 @@ def render(
     no_cache: NoCache = False,
 ) -> None:
     """Verify theorems or the chains of a document, then write them up, by default to standard output."""
-    from proofkit.cli.manuscript import Manuscript
-    from proofkit.render import document
 
     options = document.Options(
         draft,
@@ -136,9 +137,6 @@ def graph(
     as_json: Json = False,
 ) -> None:
     """Show which theorems each proof uses."""
-    from proofkit.cli import graphs
-    from proofkit.cli.selection import select
-    from proofkit.render.graph import dependencies
 
     selection = select(targets)
     if output and output.exists() and any(output.samefile(file) for file in selection.files):

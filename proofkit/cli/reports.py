@@ -1,7 +1,5 @@
 """Results as a compiler's diagnostics, and as JSON."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby

@@ -1,7 +1,5 @@
 """From the names and files on a command line to verified theorems."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout

@@ -1,7 +1,5 @@
 """Printing: results go to standard output, and warnings and progress to standard error."""
 
-from __future__ import annotations
-
 import json
 import math
 import os

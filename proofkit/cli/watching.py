@@ -1,7 +1,5 @@
 """`check --watch`: the report again whenever a file that it rests on is saved."""
 
-from __future__ import annotations
-
 import os
 import sys
 import time

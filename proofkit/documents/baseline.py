@@ -1,7 +1,5 @@
 """The findings that a project has accepted for now, so that only new ones fail."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections import Counter
@@ -42,7 +40,7 @@ class Baseline:
             is_conflict = "\n<<<<<<<" in "\n" + text
             reason = "it holds a merge conflict" if is_conflict else f"this is not valid JSON: {error.msg}"
             raise _damaged(f"{path}:{error.lineno}", reason) from None
-        except (RecursionError, ValueError):
+        except RecursionError, ValueError:
             document = None
         if not isinstance(document, dict) or not isinstance(document.get("findings"), list):
             raise _damaged(path, "this is not a baseline, which has a `version` and a list of `findings`")

@@ -1,7 +1,5 @@
 """The brackets of a display that have no partner."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple

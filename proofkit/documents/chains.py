@@ -1,7 +1,5 @@
 """The steps of a display."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

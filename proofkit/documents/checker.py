@@ -1,7 +1,5 @@
 """Checking one document, event by event."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -9,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from operator import methodcaller
-from typing import TYPE_CHECKING
 
 from proofkit.documents.chains import Step
 from proofkit.documents.context import MAX_KNOWN, Context, Doubt, Given, symbols
@@ -24,9 +21,8 @@ from proofkit.notation import Macros
 from proofkit.notation.tokens import MAX_CHARACTERS
 from proofkit.results import Result, Verdict
 from proofkit.work import Desk
-
-if TYPE_CHECKING:
-    from proofkit.checking.claims import Premises
+lazy from proofkit.checking.claims import Premises
+lazy from proofkit.theory import Library
 
 _VERBS = ("assume", "let", "by", "skip")
 _AHEAD = 20  # events in which the sentence of a display may go on
@@ -314,6 +310,5 @@ class Checker:
 
 
 def _library_names() -> tuple[str, ...]:
-    from proofkit.theory import Library
 
     return tuple(Library.load().theorems)

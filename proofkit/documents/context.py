@@ -1,7 +1,5 @@
 """What holds at a place in a document: assumptions, definitions and the steps already proved."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """The steps and lints of a display, remembered: to find them takes longer than to look up their verdicts."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """What a reader finds in a document, in the order in which it stands. Offsets count characters of the file."""
 
-from __future__ import annotations
-
 import json
 import re
 from bisect import bisect_right

@@ -1,7 +1,5 @@
 """Repairs for the refuted steps of a document, and the changes to its files that carry them out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product

@@ -1,7 +1,5 @@
 """Which files belong to a project: those to check, those that a document may include, and its main file."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Sums whose index is missing from the summand, or is used outside it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby

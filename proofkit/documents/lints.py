@@ -1,7 +1,5 @@
 """Slips that show without a proof: brackets that do not pair, and the index of a sum in the wrong place."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache

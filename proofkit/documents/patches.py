@@ -1,7 +1,5 @@
 """Edits of a file's text as changes of its bytes, in which all that is not edited stays as it was."""
 
-from __future__ import annotations
-
 import difflib
 import os
 import re
@@ -68,7 +66,7 @@ def _require(patches: Sequence[Patch]) -> None:
 def _stored(path: Path) -> str:
     try:
         return path.read_bytes().decode("utf-8")
-    except (OSError, UnicodeDecodeError):
+    except OSError, UnicodeDecodeError:
         raise _changed(path) from None
 
 

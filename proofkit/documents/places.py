@@ -1,7 +1,5 @@
 """From places in the text of a step to places in its file."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Sequence
 

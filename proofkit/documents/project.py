@@ -1,7 +1,5 @@
 """From the paths that the user names to documents. A file that cannot be read does not stop the rest."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator, Sequence

@@ -1,18 +1,16 @@
 """What a document asks of the prover, as plain values that can be cached and sent to another process."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from proofkit.errors import ProofkitError
 from proofkit.informal import Habits, Notes
 from proofkit.notation import Scope
 from proofkit.results import Result, Verdict
 from proofkit.work import storable
-
-if TYPE_CHECKING:
-    from proofkit.checking.claims import Premises
+lazy from proofkit import theory  # a run that is all cached does without the prover
+lazy from proofkit.checking.claims import Premises
+lazy from proofkit.repairs import Neighbour, diagnosed
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,6 @@ class Grounds:
         return Grounds(premises.assume, premises.let, premises.known, by, premises.effort, habits)
 
     def premises(self) -> Premises:
-        from proofkit import theory  # a run that is all cached does without the prover
 
         scope = Scope() if self.habits is None else Notes(habits=self.habits)
         return replace(theory.premises(scope, self.assume, self.let, self.known, self.by), effort=self.effort)
@@ -77,7 +74,6 @@ class Diagnosis:
     neighbours: tuple[tuple[Grounds, str, bool], ...]  # see `Neighbour`
 
     def answer(self) -> Result:
-        from proofkit.repairs import Neighbour, diagnosed
 
         beside = [Neighbour(grounds.premises(), rest, is_after) for grounds, rest, is_after in self.neighbours]
         try:

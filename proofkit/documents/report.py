@@ -1,7 +1,5 @@
 """Checking files and folders. One that cannot be read does not stop the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path

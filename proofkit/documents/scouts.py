@@ -5,8 +5,6 @@ the verdicts that they have passed over, and leave their answers at the desk. Wh
 question differs from the scout's, and is asked afresh. So the results are those of a run with no scouts.
 """
 
-from __future__ import annotations
-
 import threading
 from bisect import bisect_left
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """A project's settings, from `proofkit.toml`."""
 
-from __future__ import annotations
-
 import os
 import re
 import tomllib

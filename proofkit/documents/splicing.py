@@ -1,7 +1,5 @@
 """Reading one document, with the files that it includes in their places."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator, Mapping

@@ -1,7 +1,5 @@
 """Between tokens and text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from proofkit.notation.lexicon import commands

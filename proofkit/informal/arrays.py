@@ -3,8 +3,6 @@
 All arrays share one dimension. That loses nothing, since smaller ones can be padded with zeros.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from functools import reduce

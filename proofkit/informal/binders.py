@@ -1,11 +1,8 @@
 """Sums, extrema, limits, integrals, derivatives and quantifiers: what each binds, and how far it reaches."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from proofkit.errors import ReadError
 from proofkit.informal import factors, symbols
@@ -14,9 +11,7 @@ from proofkit.informal.items import Item, names, spelled
 from proofkit.informal.rewriting import instance
 from proofkit.informal.spelling import spell
 from proofkit.informal.tree import ANY, DOTS, INFINITY, Expr, conjoined, counted, joined, letter, node, number
-
-if TYPE_CHECKING:
-    from proofkit.informal.grammar import Parser
+lazy from proofkit.informal.grammar import Parser
 
 _EXTREMA = ("sup", "inf", "max", "min")
 _INTEGRALS = ("int", "iint", "iiint", "oint")

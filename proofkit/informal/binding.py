@@ -1,13 +1,10 @@
 """Binders as terms. A range that the author leaves out is an unknown set, and a law that is left out an unknown law."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from proofkit.errors import KernelError
 from proofkit.informal import arrays, propositions
@@ -22,9 +19,7 @@ from proofkit.terms import REAL, App, Bind, Form, Num, Term, Type, Var, app, bin
 from proofkit.terms import opened as opened_term
 from proofkit.terms.build import ONE, TRUE, ZERO, add, div, le, mul, neg, sub
 from proofkit.terms.constants import constant
-
-if TYPE_CHECKING:
-    from proofkit.informal.meaning import Meaning, Place
+lazy from proofkit.informal.meaning import Meaning, Place
 
 _FINITE = "A sum whose range is not written out is taken to be finite."
 _WHOLE = "The limits of a sum are whole numbers in their usual order."

@@ -5,8 +5,6 @@ as a constant by also writing it outside. A binder whose variable is nowhere in 
 that are there, so they depend on it.
 """
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

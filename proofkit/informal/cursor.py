@@ -1,17 +1,12 @@
 """The parser's place in one run of items, and what it shares with the parsers of the runs inside."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from proofkit.errors import ReadError
 from proofkit.informal.items import Item, names, spelled
 from proofkit.informal.tree import Expr, opaque
-
-if TYPE_CHECKING:
-    from proofkit.informal.habits import Calls
+lazy from proofkit.informal.habits import Calls
 
 _MAX_WORK = 30_000  # items taken, which backtracking over bars could otherwise make exponential
 _END = Item("end", "", 0)

@@ -1,10 +1,7 @@
 """What can stand as a factor: numbers, brackets, fractions, functions and environments."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from proofkit.informal import binders, operators, symbols
 from proofkit.informal.cursor import split, unbraced
@@ -12,9 +9,7 @@ from proofkit.informal.items import Item, spelled
 from proofkit.informal.tree import DOTS, INFINITY, Expr, joined, letter, node, number
 from proofkit.notation.functions import FUNCTIONS
 from proofkit.notation.lexicon import ACCENTS
-
-if TYPE_CHECKING:
-    from proofkit.informal.grammar import Parser
+lazy from proofkit.informal.grammar import Parser
 
 _FENCES = {r"\lvert\rvert": "bars", r"\lVert\rVert": "norm", r"\lfloor\rfloor": "floor", r"\lceil\rceil": "ceil"}
 # Nothing is known of these but that they take an argument, which needs no brackets.

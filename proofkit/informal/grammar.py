@@ -1,7 +1,5 @@
 """Items to a tree, by precedence. Where notation is ambiguous the usual reading is taken, and the guess is noted."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """How an author uses each symbol, which decides between `f(x)` and a product, and what is a matrix or random."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

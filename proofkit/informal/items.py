@@ -1,7 +1,5 @@
 """Tokens to nested items: brackets are paired, fonts are folded into names, and what only decorates is dropped."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

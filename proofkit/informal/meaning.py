@@ -1,7 +1,5 @@
 """Trees to terms. Wherever the author's meaning is not known, the term is the most general that it could be."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction

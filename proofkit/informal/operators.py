@@ -1,18 +1,13 @@
 """Expectations, variances, probabilities and indicators."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from proofkit.informal import factors, symbols
 from proofkit.informal.cursor import split, unbraced
 from proofkit.informal.items import Item, spelled
 from proofkit.informal.tree import Expr, joined, node
-
-if TYPE_CHECKING:
-    from proofkit.informal.grammar import Parser
+lazy from proofkit.informal.grammar import Parser
 
 _FONT = r"(?:\\math(?:bb|bf|rm)\{%s\})"
 _SPELLINGS = {

@@ -1,9 +1,6 @@
 """Relations, memberships and events as terms."""
 
-from __future__ import annotations
-
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from proofkit.errors import ReadError
 from proofkit.informal import arrays, binding
@@ -12,9 +9,7 @@ from proofkit.informal.spelling import spell
 from proofkit.informal.tree import DOTS, INFINITY, Expr, counted, node
 from proofkit.terms import BOOL, Form, Term, app, bind, set_of
 from proofkit.terms.build import TRUE, ZERO, conjunction, disjunction, eq, implies, le, lt, negate
-
-if TYPE_CHECKING:
-    from proofkit.informal.meaning import Meaning, Place
+lazy from proofkit.informal.meaning import Meaning, Place
 
 _ORDERS = {r"\le": ("le", ""), "<": ("lt", ""), r"\ge": ("le", "reversed"), ">": ("lt", "reversed")}
 _EQUALS = ("=", ":=", "=:", r"\doteq")

@@ -1,7 +1,5 @@
 """Definitions as rules on trees, so that a letter in the value is bound or random where it is used."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The reader for notes that declare nothing, behind the same face as the strict one."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache

@@ -4,8 +4,6 @@ A vector that is only added and scaled obeys the laws of numbers, so a symbol is
 notation needs one, and that need spreads through sums, products and equations.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum

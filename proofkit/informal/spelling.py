@@ -1,7 +1,5 @@
 """A tree as LaTeX that leaves no doubt how it was read: products have dots, and binders have brackets."""
 
-from __future__ import annotations
-
 from proofkit.informal.tree import QUANTIFIERS, Expr
 
 _LEVELS = {

@@ -1,18 +1,13 @@
 """A name with its marks, scripts and arguments."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from proofkit.informal import factors, operators
 from proofkit.informal.cursor import split, unbraced
 from proofkit.informal.items import Item, names, spelled
 from proofkit.informal.tree import Expr, letter, node, number
-
-if TYPE_CHECKING:
-    from proofkit.informal.grammar import Parser
+lazy from proofkit.informal.grammar import Parser
 
 _MARKS = {"'": "'", r"\prime": "'", "*": "^*", **{sign: f"^{sign}" for sign in (r"\dagger", r"\perp", r"\#", r"\circ")}}
 _TRANSPOSES = (r"\top", "T", r"\mathrm{T}", r"\mathbf{T}")

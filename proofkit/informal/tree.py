@@ -18,8 +18,6 @@
 A part with no meaning yet is a symbol named by its own text, whose `hidden` slot holds the letters inside it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property

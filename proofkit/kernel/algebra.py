@@ -1,7 +1,5 @@
 """Equality of rational functions, checked with FLINT's exact polynomials."""
 
-from __future__ import annotations
-
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from proofkit.errors import KernelError

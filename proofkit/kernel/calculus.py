@@ -1,7 +1,5 @@
 """Differentiation, and the mean value theorem."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from proofkit.errors import KernelError

@@ -1,7 +1,5 @@
 """What must hold for every part of a term to have a value."""
 
-from __future__ import annotations
-
 from proofkit.errors import KernelError
 from proofkit.kernel.calculus import slope_at
 from proofkit.terms import App, Bind, Term, Var, app, bind, fresh, opened

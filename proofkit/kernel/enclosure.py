@@ -3,8 +3,6 @@
 An interval is a pair of exact numbers. Arb is only asked about its ends, since it loses a wide ball.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from fractions import Fraction
 

@@ -1,7 +1,5 @@
 """Facts, and the record of what each rests on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, NoReturn
 

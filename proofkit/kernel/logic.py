@@ -1,7 +1,5 @@
 """The rules for hypotheses, quantifiers, equality and induction."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 
 from proofkit.errors import KernelError

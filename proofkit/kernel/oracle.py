@@ -4,12 +4,12 @@ z3 is told no more than is true of the operators, and every binder term is an un
 when it finds that the premises and the negated goal cannot all hold, the goal follows.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal
+
+lazy from flint import fmpz  # Python refuses to print a very long integer
 
 from proofkit.kernel import solver
 from proofkit.kernel.facts import Fact, conclude, standalone
@@ -179,7 +179,6 @@ def _call(head: str, arguments: list[str]) -> str:
 
 
 def _numeral(value: Fraction) -> str:
-    from flint import fmpz  # Python refuses to print a very long integer
 
     size = f"{fmpz(abs(value.numerator))}.0"
     size = size if value.denominator == 1 else f"(/ {size} {fmpz(value.denominator)}.0)"

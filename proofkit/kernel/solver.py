@@ -1,7 +1,5 @@
 """z3 as a process of its own, so that a hang or a crash of it loses one question and nothing else."""
 
-from __future__ import annotations
-
 import math
 import os
 import select

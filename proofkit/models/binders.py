@@ -1,7 +1,5 @@
 """Compile the binders: sums, expectations, sets, functions, and the quantifiers and suprema."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import partial
 

@@ -5,10 +5,8 @@ rational exponents. Every rewrite here is an identity, so equal forms are equal 
 forms may be equal too: their order is left to balls.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from flint import arb, fmpq, fmpz
 
@@ -27,8 +25,8 @@ class Atom(NamedTuple):
     of: Any
 
 
-Monomial: TypeAlias = frozenset[tuple[Atom, fmpq]]
-Exact: TypeAlias = "int | fmpq | Closed"
+type Monomial = frozenset[tuple[Atom, fmpq]]
+type Exact = int | fmpq | Closed
 _UNIT: Monomial = frozenset()
 _ONE = fmpq(1)
 

@@ -1,7 +1,5 @@
 """Put a model into words, with the hidden outcomes folded into the laws of the random variables."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """What depends on a value's type: equality, keys, and running through all the values of the type."""
 
-from __future__ import annotations
-
 import itertools
 import operator
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence

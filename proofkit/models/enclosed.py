@@ -1,7 +1,5 @@
 """Numbers that are known only to lie in a ball: the root of an equation, and a sum too long to add up."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from flint import arb, ctx, fmpq
@@ -37,7 +35,7 @@ def root_finder(model: Model, span: Span, function: Callable[[], Callable[[Real]
             model.spend(30)
             try:
                 return f(x)
-            except (Undefined, Undecided):
+            except Undefined, Undecided:
                 return None
 
         far = solving.crossing(gap, near, span, 0)

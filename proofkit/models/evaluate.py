@@ -1,7 +1,5 @@
 """Compile a term to a closure that gives its value in a model."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Expectations over an iid sample whose order does not matter. They need one term for each histogram, not sequence."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """The search: draw models, mend them, walk from the closest towards a violation, and shrink what is found."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,10 +1,8 @@
 """The values at which a quantifier or a supremum has to be evaluated."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import fmpq
 
@@ -17,9 +15,9 @@ from proofkit.models.truth import Undecided, Undefined
 from proofkit.models.values import Branching, Finite, Generic, Range, Value
 from proofkit.terms import REAL, Bind, Bound, Term, Type, mentions
 
-Env: TypeAlias = tuple[Any, ...]  # the model, then the bound variables' values, innermost last
-Code: TypeAlias = Callable[[Env], Any]
-Compile: TypeAlias = Callable[[Term, bool], Code]
+type Env = tuple[Any, ...]  # the model, then the bound variables' values, innermost last
+type Code = Callable[[Env], Any]
+type Compile = Callable[[Term, bool], Code]
 
 _STEPS = (0, 1, 2, fmpq(1, 2), fmpq(1, 16), 8)
 
@@ -176,6 +174,6 @@ def _near(whole: bool, bounds: Sequence[Sequence[Code]], env: Env) -> Sequence[R
             return [lows[0] + (highs[0] - lows[0]) * fmpq(k, 8) for k in (0, 8, 4, 2, 6, 1, 7)]
         if lows or highs:
             return [lows[0] + step if lows else highs[0] - step for step in steps]
-    except (Undefined, Undecided):
+    except Undefined, Undecided:
         pass
     return (0, 1, -1, 2) if whole else (0, 1, -1, fmpq(1, 2), 3)

@@ -1,7 +1,5 @@
 """Decide what a model shows. The search only proposes models; what is reported is decided here."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import NamedTuple

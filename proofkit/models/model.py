@@ -5,8 +5,6 @@ and one default value everywhere else. Whatever relied on "everywhere else" is v
 entry is read, so the model is then marked `stale` and is evaluated again.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol

@@ -1,7 +1,5 @@
 """The changes that are tried on a model: towards a violation, and towards simpler numbers."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from itertools import product

@@ -1,7 +1,5 @@
 """Names for the things in a counterexample that the author did not name: points, members of classes, and entries."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from itertools import chain, count
 

@@ -1,7 +1,5 @@
 """The parts of a model that are made of cells: sets, laws, functions of a given shape, and constructed values."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from itertools import pairwise
 

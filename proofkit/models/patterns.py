@@ -1,7 +1,5 @@
 """Recognise the shapes of terms that say which values matter."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

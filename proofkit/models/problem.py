@@ -1,7 +1,5 @@
 """A question put to the checker, compiled: what is made true by construction and what is checked."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property

@@ -4,11 +4,9 @@ A real is an `int` or `fmpq` while it can be. After that it is an Arb ball, or a
 `exact` is asked for. Each operator returns an enclosure of the true value or raises.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
 
@@ -16,7 +14,7 @@ from proofkit.models import closed
 from proofkit.models.closed import Closed
 from proofkit.models.truth import Truth, Undecided, Undefined, certain
 
-Real: TypeAlias = Any  # int | fmpq | arb | Closed, which mix through Python's operators
+type Real = Any  # int | fmpq | arb | Closed, which mix through Python's operators
 
 ZERO, HALF, ONE = fmpq(0), fmpq(1, 2), fmpq(1)
 PRECISION = 64  # bits of a ball, unless a comparison needs more

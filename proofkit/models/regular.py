@@ -5,8 +5,6 @@ the whole cube of signs. Entries drawn one by one never fall into such a pattern
 a pattern, and most sizes follow one scale, so that a step of the search moves a whole array or grows the whole model.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 from random import Random
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Change one cell at a time until a hypothesis holds."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator
 from random import Random
@@ -154,7 +152,7 @@ class Mender:
         try:
             proposals = self._zeros(gap, start, cell) if op == "eq" else self._beyond(gap, start, cell)
             return next(filter(good, span.options or proposals), None)
-        except (Undecided, Undefined):
+        except Undecided, Undefined:
             return None
         finally:
             model.exact = False
@@ -199,7 +197,7 @@ def _difference(comparison: Comparison, env: tuple[Value, ...]) -> Real | None:
     env[0].in_index = True  # or mending a recurrence would keep extending the indices at which it must hold
     try:
         return comparison.left(env) - comparison.right(env)
-    except (Undecided, Undefined):
+    except Undecided, Undefined:
         return None
     finally:
         env[0].in_index = False

@@ -1,7 +1,5 @@
 """Draw the numbers of a model. Each model has its own style, so that rare combinations come up together."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from random import Random
 

@@ -3,8 +3,6 @@
 A sum is undefined only if it certainly diverges. Whatever cannot be enclosed is undecided.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
@@ -52,7 +50,7 @@ def _total(body: Term, value: Callable[[Term, int], Real], first: int, exact: bo
     leading = value(body, first)
     try:
         ratio = _Tail(value, first, exact).ratio(body)
-    except (Undecided, Undefined):
+    except Undecided, Undefined:
         ratio = None
     if ratio is not None:
         if known_sign(reals.absolute(ratio) - 1) < 0:

@@ -1,7 +1,5 @@
 """Recognise the statements that a function is convex, concave, monotone or Lipschitz."""
 
-from __future__ import annotations
-
 from proofkit.terms import VECTOR, App, Bind, Term, Var, app, opened
 from proofkit.terms.build import ONE, ZERO, add, call, le, mul, sub
 

@@ -1,7 +1,5 @@
 """Derivatives, by dual numbers: each part is evaluated together with its rate of change."""
 
-from __future__ import annotations
-
 from functools import cache
 
 from proofkit.models import reals

@@ -1,7 +1,5 @@
 """Find a zero of a function of one number, exactly where that is possible. The result is only a proposal."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from flint import fmpq

@@ -1,7 +1,5 @@
 """Read off the ranges from which numbers are worth drawing. Nothing here bears on what is reported."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Three-valued truth, and the three ways in which an evaluation ends without a value."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 Truth = bool | None  # None: the formula has a truth value, but the arithmetic cannot tell which

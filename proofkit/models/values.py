@@ -4,11 +4,9 @@ A function is a Python callable, a member of an unspecified type is an `int` bel
 carrier, every set is finite, and every law is finitely supported or a product of such laws.
 """
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn
 
 from flint import fmpq
 
@@ -16,9 +14,9 @@ from proofkit.models import reals
 from proofkit.models.reals import Real
 from proofkit.models.truth import Exhausted, Truth, Undecided, Undefined, certain, every, some
 
-Value: TypeAlias = Any
-Function: TypeAlias = Callable[[Value], Value]
-Same: TypeAlias = Callable[[Value, Value], Truth]
+type Value = Any
+type Function = Callable[[Value], Value]
+type Same = Callable[[Value, Value], Truth]
 
 MAX_MEMBERS = 5000
 _serial = itertools.count()

@@ -1,7 +1,5 @@
 """Reading of infinite sums and derivatives. Each is an operator on a function, written as if it were a binder."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from proofkit.errors import ReadError

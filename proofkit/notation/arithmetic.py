@@ -1,7 +1,5 @@
 """Numbers, names, calls and products: surface trees to drafts of terms."""
 
-from __future__ import annotations
-
 import re
 from fractions import Fraction
 from functools import reduce

@@ -1,18 +1,13 @@
 """The constructs that can begin a factor: names, brackets, fractions, functions and big operators."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from proofkit.notation.binders import binder, release
 from proofkit.notation.functions import FUNCTIONS
 from proofkit.notation.lexicon import Word, commands
 from proofkit.notation.tree import Node, consecutive, pattern
-
-if TYPE_CHECKING:
-    from proofkit.notation.parser import Parser
+lazy from proofkit.notation.parser import Parser
 
 _BRACKETS = ("(", "[", r"\{")
 _FENCES = {

@@ -1,7 +1,5 @@
 """What the text under a Σ, a sup or a quantifier binds, and how far the binder reaches."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from proofkit.notation.cursor import Cursor

@@ -1,7 +1,5 @@
 """Expectations and laws. A bare E binds the outcomes that are free in its operand."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from proofkit.errors import ReadError

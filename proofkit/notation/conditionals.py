@@ -1,7 +1,5 @@
 """The tests by which a macro or a document chooses between two texts."""
 
-from __future__ import annotations
-
 import operator
 import re
 from collections.abc import Callable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """What earlier readings have settled. The reader extends it and the printer consults it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple

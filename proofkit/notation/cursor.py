@@ -1,7 +1,5 @@
 """The parser's place in a formula, and the limits that it keeps."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from proofkit.errors import ReadError

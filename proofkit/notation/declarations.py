@@ -1,7 +1,5 @@
 """Assumptions that declare something (random variables, dimensions), and definitions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass

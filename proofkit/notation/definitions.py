@@ -1,7 +1,5 @@
 """The commands that define macros and environments."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Mapping
 

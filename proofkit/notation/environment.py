@@ -1,7 +1,5 @@
 """The state of one reading: its symbols, the binders that are open, and the types found so far."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """Named functions of one real number. A new one needs only a line here."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial
 

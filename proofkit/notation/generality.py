@@ -1,7 +1,5 @@
 """Which letters of an assumption are universal: free indices, and the z of `\\forall f: f(z) \\le 1`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Type inference by unification, and terms that wait for their types."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -92,7 +90,7 @@ class Unifier:
         if is_unknown(b):
             a, b = b, a
         if not is_unknown(a):
-            return a.name == b.name and all(map(self._unify, a.args, b.args))
+            return a.name == b.name and all(map(self._unify, a.args, b.args, strict=False))
         if b.args and a in components(self.resolve(b)):
             return False
         self._values[a.name] = b

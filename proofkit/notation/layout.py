@@ -1,7 +1,5 @@
 """Pieces of printed LaTeX, and when they need brackets."""
 
-from __future__ import annotations
-
 import re
 from enum import IntEnum
 from fractions import Fraction

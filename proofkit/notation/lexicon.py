@@ -1,7 +1,5 @@
 """The many spellings of each sign, reduced to one: tokens in, the parser's words out."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 r"""An assumption on `a_1, \dots, a_n` is read as one on every a_i. That is right only while no other entry is used."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 
 from proofkit.errors import ReadError

@@ -1,7 +1,5 @@
 """Relations, sets and binders: surface trees to drafts of terms."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import reduce
 

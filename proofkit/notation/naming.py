@@ -1,7 +1,5 @@
 """The names under which variables are printed. No two variables in sight share one."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Iterator

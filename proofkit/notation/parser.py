@@ -1,7 +1,5 @@
 """Words to a surface tree, by precedence. Nothing here depends on declarations, so a parse can be cached."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """LaTeX text as tokens, and TeX's ways of taking an argument from them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

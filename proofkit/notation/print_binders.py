@@ -1,10 +1,7 @@
 """Printing of binders, and of the notations that stand for them: E, P, norms, sizes and subsets."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from proofkit.notation.inference import Extent
 from proofkit.notation.layout import Level, Piece, bars, fenced, script
@@ -25,9 +22,7 @@ from proofkit.terms import (
     subterms,
 )
 from proofkit.terms.build import TRUE, call
-
-if TYPE_CHECKING:
-    from proofkit.notation.printer import Printer
+lazy from proofkit.notation.printer import Printer
 
 
 def relation(p: Printer, term: Bind) -> tuple[str, str, str] | None:

@@ -1,7 +1,5 @@
 """Terms to LaTeX that reads back as the same term. A style is followed only while the term has that style's shape."""
 
-from __future__ import annotations
-
 import re
 
 from proofkit.notation import print_binders

@@ -1,7 +1,5 @@
 """One reading: assumptions, definitions and formulas, whose letters are inferred together."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager

@@ -1,7 +1,5 @@
 """The reader and printer, as the rest of proofkit sees them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 

@@ -1,13 +1,15 @@
 """SymPy expressions in and out. SymPy is imported on first use, and no text is ever evaluated."""
 
-from __future__ import annotations
-
 import operator
 import re
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
 from typing import Any
+
+lazy import sympy
+lazy from sympy.concrete.gosper import gosper_term
+lazy from sympy.core.function import AppliedUndef
 
 from proofkit.errors import ReadError, TermError
 from proofkit.notation.context import Context, Entry
@@ -101,7 +103,6 @@ def _term(expr: Any) -> Term:
 
 
 def _compound(expr: Any, kind: str) -> Term:
-    from sympy.core.function import AppliedUndef
 
     if kind == "Indexed" or isinstance(expr, AppliedUndef):
         name, args = (expr.base.name, expr.indices) if kind == "Indexed" else (kind, expr.args)
@@ -155,7 +156,6 @@ def _product(factors: Iterable[Any]) -> Term:
 
 def from_sympy(expr: Any) -> str:
     """LaTeX that the reader reads with the same meaning."""
-    import sympy
 
     if isinstance(expr, bool):
         expr = sympy.true if expr else sympy.false
@@ -175,8 +175,6 @@ def from_sympy(expr: Any) -> str:
 
 def antidifference(term: Term, index: Var) -> Term | None:
     """A proposal for g with g(k + 1) − g(k) = term and no constant part, by Gosper's algorithm."""
-    from sympy import apart, factor
-    from sympy.concrete.gosper import gosper_term
 
     names = {variable: Var(f"x_{n}") for n, variable in enumerate(free_variables([index, term]))}
     try:
@@ -185,7 +183,9 @@ def antidifference(term: Term, index: Var) -> Term | None:
             return None
         total = multiple * expr
         found = _term(
-            factor(apart(total, k).as_independent(k, as_Add=True)[1] if total.is_rational_function(k) else total)
+            sympy.factor(
+                sympy.apart(total, k).as_independent(k, as_Add=True)[1] if total.is_rational_function(k) else total
+            )
         )
     except Exception:  # SymPy has many ways to give up, and a proposal may be lost
         return None
@@ -216,7 +216,6 @@ _ARITHMETIC |= {"pow": operator.pow}
 
 def to_sympy(term: Term) -> Any:
     """The term as SymPy has it. SymPy simplifies as it builds (x/x is 1), so this is for proposals, not proofs."""
-    import sympy
 
     match term:
         case Num(value):

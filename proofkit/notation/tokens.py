@@ -1,7 +1,5 @@
 """Expanding macros. Every token remembers where in the text it came from."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 
 from proofkit.errors import ReadError

@@ -1,7 +1,5 @@
 """The surface tree: a formula as it was written, before anything is known about its letters."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 PROPOSITIONS = frozenset({"chain", "relation", "logic", "not", "is", "truth"})

@@ -1,7 +1,5 @@
 """How the letters of a formula are used, which decides between `f(x)` and a product before types are known."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """Vectors are functions on indices: their arithmetic is entrywise, and norms and inner products are sums."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from proofkit.notation.environment import Environment

@@ -4,8 +4,6 @@ The sizes are estimates in em for Computer Modern, good to about a tenth. They c
 and frames break; the templates leave the last word to TeX, which scales what is still too large.
 """
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Breaking a long formula into lines, where an author would."""
 
-from __future__ import annotations
-
 from proofkit.render import commands as known
 from proofkit.render.boxes import Atom, atoms, measure
 

@@ -1,7 +1,5 @@
 """Which subterms of a line are new since the line before."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from proofkit.render import commands as known

@@ -1,7 +1,5 @@
 """The sections of a course: one for each file of theorems, named by the first sentence of its docstring."""
 
-from __future__ import annotations
-
 import ast
 import re
 from collections.abc import Sequence
@@ -24,6 +22,6 @@ def chapters(theorems: Sequence[TheoremResult]) -> list[str]:
 def _heading(file: Path) -> str:
     try:
         about = ast.get_docstring(ast.parse(file.read_bytes())) if file.suffix == ".py" else ""
-    except (OSError, SyntaxError):
+    except OSError, SyntaxError:
         about = ""
     return re.split(r"\.(?:\s|$)|\n\n|。", about or "")[0] or file.stem.replace("_", " ").capitalize()

@@ -1,7 +1,5 @@
 """Hypotheses in the words of a textbook: "n ≥ 1 is an integer", "‖a‖ ≤ r for all a ∈ A"."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 

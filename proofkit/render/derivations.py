@@ -1,7 +1,5 @@
 """The chains of a user's own document, in the shape of theorems, so that they render like any proof."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace

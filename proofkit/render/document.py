@@ -1,13 +1,10 @@
 """One document from checked theorems."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from proofkit.errors import UnprovedError, UsageError
 from proofkit.render.escaping import scripts, within_chinese_font
@@ -19,9 +16,8 @@ from proofkit.render.references import References
 from proofkit.render.templating import Templates
 from proofkit.render.words import Words
 from proofkit.results import TheoremResult
-
-if TYPE_CHECKING:
-    from proofkit.axioms import Axiom
+lazy from proofkit.axioms import Axiom
+lazy from proofkit.render.mathml import font_address
 
 # The width of a line in em, as the templates set it. A fragment may land in a plain `article` or on a 4:3 slide.
 _LINE = {Format.LATEX: 40.0, Format.BEAMER: 37.5, Format.MARKDOWN: 42.0, Format.HTML: 40.0}
@@ -49,8 +45,6 @@ def render(results: Iterable[TheoremResult], to: Format, options: Options | None
     has_appendix = to is not Format.BEAMER and not options.fragment and options.detail is not Detail.STATEMENT
     templates, values = prepared(list(results), to, options, has_appendix)
     if to is Format.HTML and not options.fragment:
-        from proofkit.render.mathml import font_address
-
         values["font"] = font_address()
     output = templates.fill(f"{to}/document.j2", **values)
     return within_chinese_font(output) if r"\begin{CJK}{UTF8}{gbsn}" in output else output

@@ -1,7 +1,5 @@
 """Keeping text as text, and formulas as formulas, in each format."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 

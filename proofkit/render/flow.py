@@ -1,7 +1,5 @@
 """Sentences as paragraphs and displays."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Sharing a proof out among frames, and the order in which a frame reveals it. Lengths are in em."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """The parts of a theorem that are not proved."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The dependency graph as a picture. An arrow runs from a theorem to one whose proof uses it."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -9,6 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, product
 from types import SimpleNamespace
 from typing import Any
+
+lazy import networkx
+lazy from grandalf.graphs import Edge, Graph, Vertex
+lazy from grandalf.layouts import SugiyamaLayout
 
 from proofkit.render.boxes import text_width
 from proofkit.results import TheoremResult
@@ -73,7 +75,6 @@ def node(name: str, kind: str, caption: str, is_proved: bool) -> Node:
 
 def picture(nodes: Sequence[Node], uses: Uses) -> Picture:
     """Laid out from left to right. An arrow that a longer path implies is left out."""
-    import networkx
 
     whole: networkx.DiGraph[str] = networkx.DiGraph()
     whole.add_nodes_from(each.name for each in nodes)
@@ -111,8 +112,6 @@ def _layered(
     nodes: Sequence[Node], edges: Sequence[tuple[str, str]], top: float, placed: list[Node], arrows: list[Arrow]
 ) -> float:
     """Adds one connected part below `top`, and gives its lower edge. Grandalf draws downwards, so its x is our y."""
-    from grandalf.graphs import Edge, Graph, Vertex
-    from grandalf.layouts import SugiyamaLayout
 
     vertices = {each.name: Vertex(each.name) for each in nodes}
     for each in nodes:

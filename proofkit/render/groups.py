@@ -3,8 +3,6 @@
 This is the formula as the eye takes it in. It needs no declarations, so it serves an author's own LaTeX too.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise

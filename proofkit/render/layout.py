@@ -1,12 +1,10 @@
 """Fitting chains to a line. Lengths are in em."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import ceil
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from proofkit.render.boxes import measure
 from proofkit.render.breaking import broken
@@ -45,7 +43,6 @@ class SetChain:
 
 
 Placed = Paragraph | SetChain
-_Checked = TypeVar("_Checked", Paragraph, SetRow)
 
 
 def place(items: Iterable[Item], line: float) -> list[Placed]:
@@ -98,7 +95,7 @@ def _set(chain: Chain, line: float) -> SetChain:
     return SetChain(tuple(rows))
 
 
-def _fitted(holder: _Checked, line: float) -> _Checked:
+def _fitted[Checked: (Paragraph, SetRow)](holder: Checked, line: float) -> Checked:
     """With the formulas of its workings in parts, between which a line may break."""
     if holder.check is None:
         return holder

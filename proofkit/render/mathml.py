@@ -1,7 +1,5 @@
 """Formulas as MathML, which browsers draw with no script and no network."""
 
-from __future__ import annotations
-
 import base64
 import re
 import unicodedata

@@ -1,7 +1,5 @@
 """Results as Markdown with `$` formulas, which every Jupyter front end typesets."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 

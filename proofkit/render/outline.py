@@ -1,11 +1,8 @@
 """From checked theorems to the entries that every format prints."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from proofkit.render.chapters import chapters
 from proofkit.render.clauses import clauses
@@ -17,9 +14,7 @@ from proofkit.render.pieces import Entry, Item, Spans, formula, prose, text
 from proofkit.render.proofs import Goal, ProofWriter, defined, mark, paragraphs
 from proofkit.render.references import References, kind_of, label
 from proofkit.results import Counterexample, TheoremResult, Verdict
-
-if TYPE_CHECKING:
-    from proofkit.axioms import Axiom
+lazy from proofkit.axioms import Axiom
 
 
 class Outline:

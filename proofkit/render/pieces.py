@@ -1,7 +1,5 @@
 """What a document is made of, in every format. Templates tell the pieces apart by `kind`."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from typing import ClassVar

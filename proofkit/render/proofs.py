@@ -1,7 +1,5 @@
 """A checked proof, in sentences and chains."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

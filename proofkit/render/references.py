@@ -1,18 +1,13 @@
 """The numbers and labels of a document, and how one part of it speaks of another."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from proofkit.render.pieces import Span, Spans, text
 from proofkit.render.words import Words
 from proofkit.results import TheoremResult
-
-if TYPE_CHECKING:
-    from proofkit.axioms import Axiom
+lazy from proofkit.axioms import Axiom
 
 
 class References:

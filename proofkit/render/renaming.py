@@ -4,8 +4,6 @@ Each theorem gets a one-to-one renaming of all its symbols, bound and free, so n
 another. Its statement is then read back and compared with the term that was checked.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace

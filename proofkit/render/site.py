@@ -1,7 +1,5 @@
 """The static site: an overview with the graph, a page for each theorem, and one for the laws and axioms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path

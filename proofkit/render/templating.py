@@ -1,7 +1,5 @@
 """The Jinja2 environment of each format, and a user's own templates in it."""
 
-from __future__ import annotations
-
 import re
 import traceback
 from collections.abc import Callable
@@ -20,6 +18,7 @@ from proofkit.render.frames import frames
 from proofkit.render.pieces import plain
 from proofkit.render.words import Words
 from proofkit.resources import folder
+lazy from proofkit.render.mathml import mathml
 
 _FRAME_HEIGHT = 19.0  # em
 _PHONE_LINE = 17.5
@@ -48,8 +47,6 @@ class Templates:
             math = escaping.markdown_math
             environment.filters |= {"text": escaping.markdown_text, "math_text": escaping.markdown_math_text}
         else:
-            from proofkit.render.mathml import mathml
-
             math = mathml
         environment.globals |= {"words": words.table, "href": "#{}".format}
         environment.filters |= {

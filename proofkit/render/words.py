@@ -1,7 +1,5 @@
 """The catalogue of fixed words and reasons, and how they are put together into sentences."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Iterable, Mapping

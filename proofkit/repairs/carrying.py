@@ -1,7 +1,5 @@
 """A slip that the next steps of its chain carry on: mending it alone would break them, so they are mended with it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from proofkit.checking.claims import Premises

@@ -1,7 +1,5 @@
 """The simple side conditions under which a failing step holds."""
 
-from __future__ import annotations
-
 import math
 import operator
 from collections import Counter

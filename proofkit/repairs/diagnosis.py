@@ -1,7 +1,5 @@
 """A refuted result, with its repairs and the subterm at fault added."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise

@@ -1,15 +1,11 @@
 """Where a step goes wrong, in the author's own words."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TypeVar
 
 from proofkit.repairs.outline import Factor, Outline, Sum, Summand
 from proofkit.repairs.writing import applied
 from proofkit.results import Edit
 
-_Part = TypeVar("_Part", Sum, Summand, Factor)
 _Span = tuple[int, int]
 _SHORTEST = 2  # characters that make a part easy to find
 
@@ -53,7 +49,9 @@ def _plain(outline: Outline, start: int, end: int) -> str:
     return "".join(outline.text[start:end].split())
 
 
-def _unshared(outline: Outline, a: list[_Part], b: list[_Part]) -> tuple[list[_Part], list[_Part]]:
+def _unshared[Part: (Sum, Summand, Factor)](
+    outline: Outline, a: list[Part], b: list[Part]
+) -> tuple[list[Part], list[Part]]:
     """Without what both begin and end with, but never empty."""
     for at, rest in ((0, slice(1, None)), (-1, slice(-1))):
         while len(a) > 1 < len(b) and _plain(outline, a[at].start, a[at].end) == _plain(

@@ -1,7 +1,5 @@
 """From floating-point values to the formulas that they suggest."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction

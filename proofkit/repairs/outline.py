@@ -3,8 +3,6 @@
 It knows nothing of meaning and refuses nothing. Every text that is made with its help goes back to the reader.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 

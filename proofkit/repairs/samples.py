@@ -3,8 +3,6 @@
 Nothing here bears on what is reported: samples only suggest and discard candidates, and the kernel has the last word.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
@@ -138,7 +136,7 @@ def measure(term: Term, unknown: Var | None = None) -> Measure:
             with ctx.workprec(reals.PRECISION):
                 found = reals.ball(code((point.model, *(fmpq(*x.as_integer_ratio()) for x in at))))
                 middle, radius = float(found.mid()), float(found.rad())
-        except (NoValue, OverflowError):
+        except NoValue, OverflowError:
             return math.nan
         return middle if math.isfinite(middle) and radius <= 1e-9 * (1 + abs(middle)) else math.nan
 

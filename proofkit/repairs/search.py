@@ -1,7 +1,5 @@
 """The search for repairs: rank the candidates, discard what the numbers refute, and prove the best of the rest."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence

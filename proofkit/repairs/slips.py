@@ -1,7 +1,5 @@
 """The small edits that undo the usual slips of the pen. A cost of 1 is one symbol."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Context, Decimal

@@ -1,7 +1,5 @@
 """Constants, factors and terms that are solved for: put an unknown in the step, and see what value makes it tight."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -165,7 +163,7 @@ def _combination(columns: list[list[float]], wanted: list[float]) -> list[Fracti
     found = [numbers.fraction(float(x)) if abs(x) < 10**6 else None for x in solution.entries()]
     steps = [step for step in found if step is not None]
     totals = (sum(float(step) * x for step, x in zip(steps, row, strict=True)) for row in zip(*columns, strict=True))
-    return steps if len(steps) == len(columns) and all(map(numbers.close, totals, wanted)) else []
+    return steps if len(steps) == len(columns) and all(map(numbers.close, totals, wanted, strict=True)) else []
 
 
 def _unmarked(term: Term) -> Term:

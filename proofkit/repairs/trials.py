@@ -1,7 +1,5 @@
 """The two tests that a candidate must pass: no counterexample, and then a proof."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from proofkit import kernel, models

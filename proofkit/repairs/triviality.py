@@ -1,7 +1,5 @@
 """Candidates that are true for an idle reason, and so repair nothing."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 

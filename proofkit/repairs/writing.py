@@ -1,7 +1,5 @@
 """Changes to a formula, written as its author would write them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Context

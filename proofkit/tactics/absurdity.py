@@ -1,7 +1,5 @@
 """That the assumptions contradict each other."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from proofkit import kernel

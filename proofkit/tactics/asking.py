@@ -3,8 +3,6 @@
 To start it costs about a millisecond, which is more than most answers take.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 

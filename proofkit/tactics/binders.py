@@ -4,8 +4,6 @@ Constants leave a binder, an expectation goes inside a sum, binders that commute
 expectation over an independent sample comes down to the coordinates that it reads.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """A limit on search, counted in work so that a verdict does not depend on the machine's load."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Callable, Iterator

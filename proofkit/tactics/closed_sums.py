@@ -1,7 +1,5 @@
 """Finite sums whose terms grow by a fixed ratio, perhaps beside a binomial coefficient."""
 
-from __future__ import annotations
-
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context

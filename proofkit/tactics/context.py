@@ -1,7 +1,5 @@
 """What is known at one point of a proof, and what has been worked out there."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field

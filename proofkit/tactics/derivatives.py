@@ -1,7 +1,5 @@
 """Replaces each derivative in a goal by what the chain rule gives."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from proofkit import kernel

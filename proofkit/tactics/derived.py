@@ -1,7 +1,5 @@
 """Small rules derived from the kernel's."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import cache
 

@@ -1,7 +1,5 @@
 """Prove a relation between sums, expectations or suprema by going inside them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from functools import partial

@@ -1,7 +1,5 @@
 """A closer look, by the numeric checker, at each subgoal that has cost much. Most of those are false."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Bring hypotheses about random variables, such as E[X_i] = μ and 0 ≤ X_i ≤ 1, to bear on normal forms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial

@@ -1,7 +1,5 @@
 """Write the event in a probability as t ≤ Y, with all that is random in Y, which is how tail bounds state it."""
 
-from __future__ import annotations
-
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.binders import lift

@@ -1,7 +1,5 @@
 """Where a supremum over a condition, such as s > 0, may be attained: at a zero of the slope, or at an end."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from proofkit import kernel

@@ -4,8 +4,6 @@ Each instance is a tautology such as (∀x: p) → p(t) or p(c) → ∀x: p, so 
 quantified formulas as mere propositions and still do all the logic.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache

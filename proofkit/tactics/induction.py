@@ -1,7 +1,5 @@
 """Induction on a whole number, with the hypotheses that mention it carried along."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import permutations

@@ -1,7 +1,5 @@
 """From a partial match of a rule to a proved instance of it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product

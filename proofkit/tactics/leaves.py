@@ -1,7 +1,5 @@
 """The end of a search: hand the goal, and all that is known about its atoms, to z3 or to the scalar prover."""
 
-from __future__ import annotations
-
 import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence

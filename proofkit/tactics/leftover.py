@@ -1,7 +1,5 @@
 """The subgoal to show when a search fails: the simplest plausible one that the step was reduced to."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from proofkit.tactics.context import Context

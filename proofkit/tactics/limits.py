@@ -1,7 +1,5 @@
 """Guess the constants between which a term lies. A guess is proved like any other goal before it is used."""
 
-from __future__ import annotations
-
 from collections.abc import Set
 from fractions import Fraction
 

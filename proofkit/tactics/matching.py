@@ -3,8 +3,6 @@
 A match only proposes values: the instance is made by the kernel, and compared with the goal.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from proofkit.errors import TermError

@@ -1,7 +1,5 @@
 """Rewrite one part of a side by a law, a theorem or a hypothesis, under whatever binders it stands."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field

@@ -5,8 +5,6 @@ is brought to the front, and they are put in the order that makes the summand le
 k + 1 becomes one of entries k, so that what telescopes cancels.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress

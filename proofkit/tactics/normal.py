@@ -1,7 +1,5 @@
 """The normal form: a polynomial over atoms that are themselves in normal form, with at most one exponential a term."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -46,7 +44,7 @@ def normalize(context: Context, term: Term) -> Fact:
         forms[term] = kernel.reflexive(term)  # should rewriting come back to this term, it ends here
         try:
             forms[term] = _normalize(context, term)
-        except (StuckError, KernelError):
+        except StuckError, KernelError:
             return forms[term]
         except BaseException:
             del forms[term]

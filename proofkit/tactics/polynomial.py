@@ -1,7 +1,5 @@
 """Polynomials over atoms, with negative powers allowed. They only propose: `kernel.field` checks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache, reduce

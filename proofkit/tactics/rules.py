@@ -1,7 +1,5 @@
 """Facts made ready for use, and the book of those that a proof may cite."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache

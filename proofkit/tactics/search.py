@@ -1,7 +1,5 @@
 """The search for a proof: the cheap ways first, then those that cost more."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -61,7 +59,7 @@ class Effort:
         session.depth += 1
         try:
             fact = _attempt(context, goal, self)
-        except (StuckError, KernelError):
+        except StuckError, KernelError:
             return None
         except BaseException:
             context.failures.discard((goal, self))

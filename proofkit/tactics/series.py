@@ -3,8 +3,6 @@
 Each sum in the step is an unknown number, about which the laws in theorems/laws/series.py give facts.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations, permutations

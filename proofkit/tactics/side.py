@@ -3,8 +3,6 @@
 It works on terms as they are written, so the normalizer can call it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache, partial

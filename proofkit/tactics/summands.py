@@ -1,7 +1,5 @@
 """What the general term of a series looks like. These are proposals: the laws of series check them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Symmetries: random signs can be flipped, a sample swapped with its ghost, a sum run backwards or transposed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 

@@ -5,8 +5,6 @@ any λ, as what was added has mean 0. The tangent's slope F′(E f) serves where
 the slope of a chord of g where f is bounded.
 """
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterator
 from contextlib import suppress
@@ -114,7 +112,7 @@ def _balancing(body: Term, piece: Term, mean: Term) -> list[Term]:
     atom, scale = monomial[0][0], term_of({(): number})
     try:
         return [div(replace(_slope(body, atom), atom, term_of(expand(div(mean, scale)))), scale)]
-    except (KernelError, StuckError):
+    except KernelError, StuckError:
         return []
 
 

@@ -1,7 +1,5 @@
 """Binding, opening and substitution. What these functions return has no β- or η-redex."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Iterator, Mapping
 

@@ -1,7 +1,5 @@
 """Short names for building and taking apart common terms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from functools import partial, reduce
 

@@ -1,7 +1,5 @@
 """The exact value of a term that is plain arithmetic on numerals."""
 
-from __future__ import annotations
-
 import math
 from fractions import Fraction
 

@@ -5,8 +5,6 @@ terms that differ only in the names of bound variables are equal. How the author
 kept in its `form`, which takes no part in equality.
 """
 
-from __future__ import annotations
-
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple, NoReturn

@@ -7,8 +7,6 @@ In the logic every operator is total. Outside the domain given here its value is
 about which nothing is known, and `kernel.definedness` states what keeps a term inside.
 """
 
-from __future__ import annotations
-
 from proofkit.errors import TermError
 from proofkit.terms.types import BOOL, REAL, VECTOR, Type, function, law_of, match_type, set_of, substitute_type
 

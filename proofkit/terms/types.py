@@ -1,7 +1,5 @@
 """Simple types: reals, truth values, functions, sets and probability laws."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple
 

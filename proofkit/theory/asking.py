@@ -1,20 +1,15 @@
 """The verdict on one theorem as a question for `work`, with a key that covers all that the proof can see."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from proofkit.results import TheoremResult, Verdict
 from proofkit.theory.declare import Theorem
 from proofkit.theory.verify import heading
 from proofkit.work import digest
 from proofkit.work.codec import encode
-
-if TYPE_CHECKING:
-    from proofkit.theory.library import Library
+lazy from proofkit.theory.library import Library
 
 SECONDS = 900.0  # for a whole theorem
 

@@ -1,7 +1,5 @@
 """Check one claim, with the shipped library to draw on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from functools import cache
 
@@ -14,6 +12,7 @@ from proofkit.tactics.rules import Laws
 from proofkit.theory.declare import Use
 from proofkit.theory.hints import resolve
 from proofkit.theory.library import shipped
+lazy from proofkit.repairs import diagnosed_chain
 
 
 @cache
@@ -39,8 +38,6 @@ def prove(claim: object, assume: Iterable[object] | object = (), *, repair: bool
     premises = Premises(Scope(), _laws(), tuple(assumptions))
     result = premises.check(text)
     if repair and result.verdict is Verdict.REFUTED:
-        from proofkit.repairs import diagnosed_chain
-
         return diagnosed_chain(premises, text, result)
     return result
 

@@ -1,19 +1,14 @@
 """What a theorem file is written with. These functions only record; `theory.library` checks."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from proofkit.axioms import Role, Statement
 from proofkit.errors import UsageError
 from proofkit.results import Typeset
-
-_T = TypeVar("_T")
 
 
 def _place() -> str:
@@ -240,7 +235,7 @@ def conclude(*, by: Hints = (), why: str = "") -> Conclude:
     return Conclude(**vars(step("", by=by, why=why)))
 
 
-def _one(value: object, type_: type[_T], what: str) -> _T:
+def _one[T](value: object, type_: type[T], what: str) -> T:
     if not isinstance(value, type_):
         raise UsageError(f"{_place()}: {what} must be a {type_.__name__}, not {value!r}")
     return value

@@ -1,7 +1,5 @@
 """Put the formulas of a named definition in the place of its name."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 

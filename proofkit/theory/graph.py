@@ -1,21 +1,16 @@
 """The dependency graph, whose edges are taken from the proofs, and how a failure spreads along it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+
+lazy import networkx
 
 from proofkit.errors import CycleError
 from proofkit.results import TheoremResult, Verdict, worst
 
-if TYPE_CHECKING:
-    import networkx
-
 
 def dependency_graph(results: Iterable[TheoremResult]) -> networkx.DiGraph[str]:
     """An edge from u to v says that the proof of v uses u."""
-    import networkx
 
     graph: networkx.DiGraph[str] = networkx.DiGraph()
     results = list(results)
@@ -26,7 +21,6 @@ def dependency_graph(results: Iterable[TheoremResult]) -> networkx.DiGraph[str]:
 
 def settle(alone: Mapping[str, TheoremResult], declared: Sequence[str]) -> dict[str, TheoremResult]:
     """The results in dependency order, and otherwise as declared, each with what it inherits from those it uses."""
-    import networkx
 
     graph = dependency_graph(alone.values())
     if not networkx.is_directed_acyclic_graph(graph):

@@ -1,7 +1,5 @@
 """Turn the name in a hint into a rule."""
 
-from __future__ import annotations
-
 import difflib
 from collections.abc import Collection, Mapping, Set
 

@@ -1,7 +1,5 @@
 """The theorems that ship with proofkit, together with a user's own."""
 
-from __future__ import annotations
-
 import pickle
 import runpy
 import traceback

@@ -4,8 +4,6 @@ A step is proved with the earlier ones as assumptions, which are discharged afte
 gets a verdict of its own even after one has failed, and cites only what it uses itself.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce, singledispatchmethod

@@ -1,7 +1,5 @@
 """The verdict on one theorem, before the theorems that it uses are taken into account."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 

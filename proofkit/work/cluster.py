@@ -1,21 +1,17 @@
 """Answering questions on a Dask cluster, which the user has started and trusts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from typing import TypeVar
 
 from proofkit.errors import UsageError
 from proofkit.work.desk import AHEAD, Question, answered, read_ahead
 
-_T = TypeVar("_T")
 _SECONDS_TO_CONNECT = 10
 # The solvers keep their settings for a whole process, so however many threads a worker has, only this one uses them.
 _THREAD = ThreadPoolExecutor(1)
 
 
-def answers(questions: Iterable[Question[_T]], address: str) -> Iterator[_T]:
+def answers[T](questions: Iterable[Question[T]], address: str) -> Iterator[T]:
     """In order. Only a few for each worker are on the cluster at a time."""
     try:
         from distributed import Client, KilledWorker
@@ -38,5 +34,5 @@ def answers(questions: Iterable[Question[_T]], address: str) -> Iterator[_T]:
                 raise UsageError(f"{address}: the cluster dropped the work; is the scheduler still running?") from None
 
 
-def _answered(question: Question[_T]) -> _T:
+def _answered[T](question: Question[T]) -> T:
     return _THREAD.submit(answered, question).result()[0]

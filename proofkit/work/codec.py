@@ -1,7 +1,5 @@
 """Frozen values as JSON, and their digests. Decoding builds only the record types that were listed for it."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass

@@ -1,7 +1,5 @@
 """Where questions are asked. Each is answered once, and how it was answered makes no difference to the answer."""
 
-from __future__ import annotations
-
 import os
 import threading
 import time
@@ -10,33 +8,27 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from queue import Queue
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from proofkit import clock
 from proofkit.errors import LostError, UsageError
 from proofkit.work.codec import decode, digest, encode
 from proofkit.work.edition import edition
 from proofkit.work.store import Store, cache_folder
-
-if TYPE_CHECKING:
-    from proofkit.work.workers import Workers
+lazy from proofkit.work.workers import Workers
 
 SECONDS = 120.0  # for one question, far beyond the clock inside the prover, which a solver that hangs never looks at
 BUSY_SECONDS = 1.0  # of work, after which more processes repay their start
 _MOST_IN_MEMORY = 50_000
 AHEAD = 16  # items for each worker, so that a slow one does not leave the others idle
 
-_T = TypeVar("_T")
-_Item = TypeVar("_Item")
-_Answer = TypeVar("_Answer", covariant=True)
 
-
-class Question(Protocol[_Answer]):
+class Question[Answer](Protocol):
     """A frozen value that can be sent to another process, and that holds all on which its answer depends."""
 
-    def answer(self) -> _Answer: ...
+    def answer(self) -> Answer: ...
 
-    def unanswered(self, reason: str) -> _Answer:
+    def unanswered(self, reason: str) -> Answer:
         """What stands for the answer if the process died or hung."""
 
 
@@ -83,13 +75,13 @@ class Desk:
     def is_lasting(self, key: str) -> bool:
         return key not in self._fleeting
 
-    def remembered(self, key: str, compute: Callable[[], _T]) -> _T:
+    def remembered[T](self, key: str, compute: Callable[[], T]) -> T:
         """For work that is done in this process, and never looks at the clock."""
         if (value := self.recall(key)) is None:
             self.keep(key, value := compute())
         return value  # type: ignore[no-any-return]
 
-    def ask(self, question: Question[_T], key: str = "", seconds: float = SECONDS) -> _T:
+    def ask[T](self, question: Question[T], key: str = "", seconds: float = SECONDS) -> T:
         """`key` stands for the question, if that is not a value that `digest` takes."""
         key = key or digest(question)
         if (value := self.recall(key)) is None:
@@ -100,7 +92,7 @@ class Desk:
             self._asking.pop(key, None)
         return value  # type: ignore[no-any-return]
 
-    def work(self, question: Question[_T], seconds: float = SECONDS) -> tuple[_T, bool]:
+    def work[T](self, question: Question[T], seconds: float = SECONDS) -> tuple[T, bool]:
         """A fresh answer, and whether every run would give it."""
         start, task = time.monotonic(), partial(answered, question)
         try:
@@ -111,7 +103,6 @@ class Desk:
             self.seconds += time.monotonic() - start
 
     def workers(self) -> Workers:
-        from proofkit.work.workers import Workers  # a run that is all cached does without multiprocessing
 
         with self._lock:
             self._workers = self._workers or Workers(self._most_workers)
@@ -124,7 +115,7 @@ class Desk:
         self.workers().widen()
         return self._most_workers
 
-    def map(self, function: Callable[[_Item], _T], items: Iterable[_Item]) -> Iterator[_T]:
+    def map[Item, T](self, function: Callable[[Item], T], items: Iterable[Item]) -> Iterator[T]:
         """In order, for a function that asks questions here. It takes only a few items ahead of the one it yields."""
         items = iter(items)
         for item in items:
@@ -164,7 +155,7 @@ class Desk:
         self._memory[key] = value
 
 
-def answered(question: Question[_T]) -> tuple[_T, bool]:
+def answered[T](question: Question[T]) -> tuple[T, bool]:
     """The answer, and whether the wall clock had no part in it."""
     stops = clock.stops
     try:
@@ -175,9 +166,9 @@ def answered(question: Question[_T]) -> tuple[_T, bool]:
         return question.unanswered("it is nested too deeply for the solver"), False
 
 
-def read_ahead(items: Iterable[_T], ahead: int) -> Iterator[_T]:
+def read_ahead[T](items: Iterable[T], ahead: int) -> Iterator[T]:
     """The same items, made by another thread up to `ahead` in advance. So to wait for input never holds up output."""
-    made: Queue[tuple[_T] | Exception | None] = Queue(ahead)
+    made: Queue[tuple[T] | Exception | None] = Queue(ahead)
 
     def make() -> None:
         try:

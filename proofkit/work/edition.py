@@ -1,7 +1,5 @@
 """Which proofkit this is: its code, its library and its solvers. A verdict is remembered for one edition only."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator
 from functools import cache

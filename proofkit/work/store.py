@@ -1,13 +1,13 @@
 """Texts by key, in one SQLite file. Whatever goes wrong with the file costs time, and is never an error."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 import time
 from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
+
+lazy from platformdirs import user_cache_path
 
 from proofkit.work.edition import Edition
 
@@ -20,7 +20,6 @@ _TROUBLE = (sqlite3.Error, OSError, ValueError, MemoryError)  # SQLite reports s
 
 def cache_folder() -> Path:
     """Never a relative path, which a project could fill with forged verdicts."""
-    from platformdirs import user_cache_path
 
     choices = [Path(os.environ.get("PROOFKIT_CACHE_DIR", "")), user_cache_path("proofkit", appauthor=False)]
     return next((each for each in choices if each.is_absolute()), Path(os.path.expanduser("~/.cache/proofkit")))
@@ -77,7 +76,7 @@ class Store:
 
     def _open(self) -> None:
         try:
-            self._connection = sqlite3.connect(self._file, _SECONDS_FOR_A_LOCK, check_same_thread=False)
+            self._connection = sqlite3.connect(self._file, timeout=_SECONDS_FOR_A_LOCK, check_same_thread=False)
             self._connection.execute("PRAGMA synchronous = OFF")  # the checksums catch what a power cut leaves
             self._connection.execute("CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, text BLOB, sum INT)")
         except _TROUBLE as error:

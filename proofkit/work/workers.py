@@ -3,8 +3,6 @@
 `concurrent.futures` will not do: there the death of one process fails every task, and no task can be stopped.
 """
 
-from __future__ import annotations
-
 import multiprocessing
 import os
 import signal
@@ -16,11 +14,9 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from queue import LifoQueue
-from typing import Any, TypeVar
+from typing import Any
 
 from proofkit.errors import LostError
-
-_T = TypeVar("_T")
 
 
 class Worker:
@@ -34,7 +30,7 @@ class Worker:
         theirs.close()
         self.is_busy = self._is_stopped = False
 
-    def run(self, task: Callable[[], _T], seconds: float) -> _T:
+    def run[T](self, task: Callable[[], T], seconds: float) -> T:
         """Raises whatever the task does, or else LostError or CancelledError, after which this worker is of no use."""
         self.is_busy = True
         try:
@@ -42,7 +38,7 @@ class Worker:
             if not self._pipe.poll(seconds):
                 raise LostError(f"the solver gave no answer in {seconds:g} s, and was stopped")
             value, error = self._pipe.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             raise CancelledError if self._is_stopped else LostError("the solver's process died") from None
         finally:
             self.is_busy = False
@@ -99,7 +95,7 @@ class Workers:
             self._width += 1
             self._idle.put(self._start())
 
-    def run(self, task: Callable[[], _T], seconds: float) -> _T:
+    def run[T](self, task: Callable[[], T], seconds: float) -> T:
         worker = self._idle.get()
         try:
             if worker and not worker.is_alive:
@@ -107,7 +103,7 @@ class Workers:
                 worker = None
             worker = worker or self._start()
             return worker.run(task, seconds)
-        except (LostError, CancelledError, KeyboardInterrupt):
+        except LostError, CancelledError, KeyboardInterrupt:
             if worker:
                 self._stop(worker)
             worker = None

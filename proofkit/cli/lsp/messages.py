@@ -1,7 +1,5 @@
 """The findings in one file as diagnostics, hovers and quick fixes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from lsprotocol import types

@@ -1,7 +1,5 @@
 """Following the editor. One check runs at a time, off the event loop, and gives way to the next edit."""
 
-from __future__ import annotations
-
 import asyncio
 import os
 import re

@@ -1,7 +1,5 @@
 """One open file as it was last checked, with the unsaved text of every open file in the place of the disk's."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Pairing the brackets of a display, so that one which is never closed hides no step."""
 
-from __future__ import annotations
-
 import re
 
 from proofkit.documents.displays.groups import Groups

@@ -1,7 +1,5 @@
 """A row cut into the formulas that stand side by side on it, and the conditions and reasons that go with each."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field

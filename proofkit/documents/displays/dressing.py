@@ -1,7 +1,5 @@
 """A formula without what only serves its looks: colours, boxes, overlays, phantoms and layout environments."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

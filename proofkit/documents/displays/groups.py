@@ -1,7 +1,5 @@
 """Finding the groups and arguments in a list of tokens, each in constant time."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from proofkit.documents.texts import spell

@@ -1,7 +1,5 @@
 """Which rows of a display go on with the row above."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Beamer's overlays. A display is read as its last slide shows it, since two alternatives never stand side by side."""
 
-from __future__ import annotations
-
 import re
 
 from proofkit.documents.displays.groups import Groups

@@ -1,7 +1,5 @@
 """A display as rows of parts. A bracket with all that it holds is one part, so every relation among them is a step."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """The places at which a row may fall apart: punctuation, wide space, columns and words."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

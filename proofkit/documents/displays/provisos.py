@@ -1,7 +1,5 @@
 """The formulas in the words beside a step that may be assumed for it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """What a run of parts looks like: a range, a note, or something that cannot end a side."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

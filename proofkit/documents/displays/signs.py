@@ -1,7 +1,5 @@
 """The signs by which a display is cut."""
 
-from __future__ import annotations
-
 from proofkit.notation.lexicon import commands
 
 DEFINING = frozenset({":=", "=:", "≔", "≜"}) | commands("coloneqq coloneq eqqcolon triangleq defeq doteq")

@@ -1,7 +1,5 @@
 """What the words in a display say about its formulas, in the languages in which notes are commonly written."""
 
-from __future__ import annotations
-
 import re
 from enum import Enum, auto
 

@@ -1,19 +1,18 @@
 """The block structure of Markdown: headings, paragraphs, code, quotes, and the fences and divs that hold theorems."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy from markdown_it import MarkdownIt
+lazy from markdown_it.token import Token
+lazy from mdit_py_plugins.admon import admon_plugin
+lazy from mdit_py_plugins.front_matter import front_matter_plugin
 
 from proofkit.documents.events import Enter, Event, Heading, Label, Leave, Paragraph
 from proofkit.documents.readers.environments import kind_of
 from proofkit.documents.readers.masking import blanked
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
 
 _MAX_NESTING = 8
 _DIV = re.compile(r"^[^\S\n]*:{3,}[^\S\n]*([^\n]*)$", re.MULTILINE)
@@ -39,9 +38,6 @@ class Block(NamedTuple):
 
 @cache
 def _parser() -> MarkdownIt:
-    from markdown_it import MarkdownIt
-    from mdit_py_plugins.admon import admon_plugin
-    from mdit_py_plugins.front_matter import front_matter_plugin
 
     parser = MarkdownIt("commonmark").use(front_matter_plugin).use(admon_plugin)
     return parser.disable(["inline", "text_join", "reference"])

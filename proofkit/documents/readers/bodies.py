@@ -1,7 +1,5 @@
 """A LaTeX file as tokens, and where among them a formula ends."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Where a formula ends in Markdown, in which a dollar may be money and a bracket may only be escaped."""
 
-from __future__ import annotations
-
 import re
 
 from proofkit.notation.pending import Token

@@ -1,7 +1,5 @@
 """What the name of an environment says about it."""
 
-from __future__ import annotations
-
 import re
 
 DISPLAYS = re.compile(

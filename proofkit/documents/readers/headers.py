@@ -1,10 +1,10 @@
 """The macros that YAML front matter and a site's settings give to MathJax, KaTeX or LaTeX."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+
+lazy import yaml
 
 from proofkit.documents.events import Problem, Source
 from proofkit.documents.readers.prose import Found
@@ -48,7 +48,6 @@ def read_page(html: str, table: Table) -> None:
 def read_header(source: Source, text: str, table: Table, files: Files) -> Iterator[Found]:
     if not _RELEVANT.search(text):
         return
-    import yaml
 
     try:
         for keys, value in _values(yaml.safe_load(text)):

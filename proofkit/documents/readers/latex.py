@@ -1,7 +1,5 @@
 """The structure of a LaTeX file: its prose, formulas, directives, headings, theorems and the files that it names."""
 
-from __future__ import annotations
-
 import re
 from collections import deque
 from collections.abc import Iterator

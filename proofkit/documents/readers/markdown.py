@@ -1,7 +1,5 @@
 """The formulas, directives and prose of Markdown, as GitHub, Jekyll, Quarto, MyST and Jupyter write it."""
 
-from __future__ import annotations
-
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence

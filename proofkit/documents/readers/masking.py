@@ -1,7 +1,5 @@
 """Blanking the parts of a file that are not typeset as its text, with every offset kept."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

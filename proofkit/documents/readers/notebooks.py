@@ -1,7 +1,5 @@
 """The Markdown cells of a Jupyter notebook, with the place in the file of every character."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator

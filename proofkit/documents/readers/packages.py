@@ -1,7 +1,5 @@
 """The commands of common packages, as macros in the notation that is read."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from functools import cache

@@ -1,7 +1,5 @@
 """Giving each formula the words around it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """What the files of one document share."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Protocol

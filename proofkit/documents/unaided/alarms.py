@@ -1,7 +1,5 @@
 """Whether a step that fails is a slip: whether nothing that its author may have left unsaid could rescue it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The verdict on an unaided step as a question for `work`, from which all that cannot affect it has been removed."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace

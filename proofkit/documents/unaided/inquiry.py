@@ -1,7 +1,5 @@
 """The verdict on one step, from the least context that proves it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """What a document has said so far, and how long each thing that it said holds."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace

@@ -3,8 +3,6 @@
 It may be true for another reason, so it is put as a question and is never refuted.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """Whether the words before a formula grant it, claim it or announce it. In other languages every formula is a claim."""
 
-from __future__ import annotations
-
 import re
 from enum import Enum, auto
 

@@ -1,7 +1,5 @@
 """Following a document: what its prose and its displays say, and with what force."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """The trees of a document's formulas, and the habits that they show, remembered from one run to the next."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial

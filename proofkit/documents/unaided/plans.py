@@ -1,7 +1,5 @@
 """Which of the things that a document has said may bear on a step, from the least to the most."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """What an author may have left unsaid that would make a failing step true."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The letters that an author may take to be positive without saying so."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """The verdict on a step that no directive governs: a proof, an alarm, a question, or the reason for none of these."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The prover for goals about real numbers. Anything that is not arithmetic is an unknown number to it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 

@@ -1,7 +1,5 @@
 """From the caller's goal and facts to a problem about plain variables, and back."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 

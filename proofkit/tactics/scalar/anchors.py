@@ -1,7 +1,5 @@
 """Guesses at the points where an inequality is tight, or where its derivative changes sign. None is trusted."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 

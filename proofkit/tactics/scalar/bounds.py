@@ -1,7 +1,5 @@
 """What the hypotheses and the tangent lines say about a polynomial's atoms, and substituting those bounds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial

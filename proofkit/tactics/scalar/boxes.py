@@ -1,7 +1,5 @@
 """Inequalities with room to spare: bisection of a bounded box, and cutting a line where the slope changes sign."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Proof by cases."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from proofkit import kernel

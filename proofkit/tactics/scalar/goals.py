@@ -1,7 +1,5 @@
 """Taking a proposition apart, down to the sign of one term."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 

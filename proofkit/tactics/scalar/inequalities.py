@@ -1,7 +1,5 @@
 """The sign of a term: factor its normal form, then try each method on the irreducible factors."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from functools import partial

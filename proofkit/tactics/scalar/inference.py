@@ -1,7 +1,5 @@
 """Small steps of logic and algebra. z3 proves each pattern once, so a use costs only a substitution."""
 
-from __future__ import annotations
-
 from functools import cache, lru_cache
 
 from proofkit import kernel

@@ -1,7 +1,5 @@
 """Asking z3, which is told the signs and the order of the exponentials, logarithms and powers that it will meet."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress

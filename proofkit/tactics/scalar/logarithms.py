@@ -1,7 +1,5 @@
 """Taking logarithms of both sides, and undoing them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fractions import Fraction
 

@@ -1,7 +1,5 @@
 """The normal form: a rational function of variables, logarithms and roots of irreducibles, and simple exponentials."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """One small question to z3, with no samples and no normal form. Most everyday steps and side conditions end here."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Hypotheses under which goals are proved, and the state that all the subgoals of one search share."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
@@ -59,7 +57,7 @@ class Search:
         self._stop = min(outer, self._spent + units)
         try:
             return attempt()
-        except (StuckError, KernelError):  # the kernel also refuses what is too large or not smooth
+        except StuckError, KernelError:  # the kernel also refuses what is too large or not smooth
             return None
         except _OverrunError:
             if self._spent > outer:

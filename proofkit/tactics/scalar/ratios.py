@@ -1,7 +1,5 @@
 """Terms as rational functions of their atoms. Nothing here is proved: `kernel.field` checks the results."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Points that satisfy the hypotheses. They only steer the search, away from subgoals that are false."""
 
-from __future__ import annotations
-
 import math
 import operator as python
 import random
@@ -83,7 +81,7 @@ class Points:
                 rows = zip(self.truth(test, True), self.values(then), self.values(otherwise), strict=True)
                 return [_NAN if holds is None else a if holds else b for holds, a, b in rows]
             case App(op, args) if op in _OPERATIONS:
-                return list(map(_OPERATIONS[op], *map(self.values, args)))
+                return list(map(_OPERATIONS[op], *map(self.values, args), strict=True))
         return [_NAN] * self.count
 
     def signs(self, term: Term) -> frozenset[int]:
@@ -101,14 +99,14 @@ class Points:
         op, args = operator(prop), parts(prop)
         if op in ("le", "lt", "eq") and args[0].type == ZERO.type:
             equal = is_tight if rounded else arb.is_zero
-            gaps = map(python.sub, self.values(args[1]), self.values(args[0]))
+            gaps = map(python.sub, self.values(args[1]), self.values(args[0]), strict=True)
             return [op != "eq" if v > 0 else False if v < 0 else op != "lt" if equal(v) else None for v in gaps]
         if op == "integer":
             return [v.contains_integer() and (True if rounded or v.is_exact() else None) for v in self.values(args[0])]
         if op in ("true", "false"):
             return [op == "true"] * self.count
         if op in _CONNECTIVES:
-            return list(map(_CONNECTIVES[op], *(self.truth(arg, rounded) for arg in args)))
+            return list(map(_CONNECTIVES[op], *(self.truth(arg, rounded) for arg in args), strict=True))
         return [None] * self.count
 
 

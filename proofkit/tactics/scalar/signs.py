@@ -1,7 +1,5 @@
 """Signs that are evident from a term's shape and the hypotheses. These are the side conditions of all other methods."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
@@ -87,7 +85,7 @@ def _outcome(op: str, exponent: int, inputs: tuple[Signs, ...]) -> Signs:
 def _rule(op: str, exponent: int, inputs: tuple[Signs, ...]) -> Rule:
     letters = [Var(name) for name in "ab"[: len(inputs)]]
     term = app(op, *letters, *([Num(exponent)] if op == "pow" else []))
-    return truism(list(map(claim, letters, inputs)), claim(term, _outcome(op, exponent, inputs)))
+    return truism(list(map(claim, letters, inputs, strict=True)), claim(term, _outcome(op, exponent, inputs)))
 
 
 def combine(op: str, arguments: Sequence[Signed], exponent: int = 0) -> Signed:

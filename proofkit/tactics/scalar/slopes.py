@@ -1,7 +1,5 @@
 """Differentiation: a function is at least its value at an anchor from which it only rises."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial

@@ -1,7 +1,5 @@
 """Removing a variable by an equation, and changing to a variable in which the goal is simpler."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial

@@ -1,7 +1,5 @@
 """What authors habitually leave unsaid. Each guess becomes a condition of the verdict, for the author to judge."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import islice
 

@@ -1,7 +1,5 @@
 """Guesses that a function is a probability density."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """Guesses at how the expectations of a step are related, which their subscripts do not say."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from proofkit.documents.unaided.knowledge import Fact

@@ -1,7 +1,5 @@
 """A guess is a fact with no place in the document."""
 
-from __future__ import annotations
-
 from proofkit.documents.unaided.knowledge import Fact
 from proofkit.informal import Expr, spell
 from proofkit.informal.tree import node

@@ -1,7 +1,5 @@
 """Guesses at what kind of thing a symbol is: a convex function, a symmetric matrix or a label."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from proofkit.documents.unaided.knowledge import Fact

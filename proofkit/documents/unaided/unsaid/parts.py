@@ -1,7 +1,5 @@
 """Guesses that one part of a step is, or bounds, another."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 
