@@ -10,12 +10,12 @@ from proofkit.bounds import numbers
 from proofkit.bounds.instance import Instance
 from proofkit.bounds.quantities import read_value, relation
 from proofkit.bounds.sides import bound_of
-from proofkit.errors import ReadError, UsageError
+from proofkit.bounds.solving import solve
+from proofkit.errors import HypothesisError, ReadError, UsageError
 from proofkit.notation import Scope
 from proofkit.results import Block, Display, Passage, TheoremResult
 from proofkit.terms import REAL, Num, Term
 
-_POINTS = 60
 _DIGITS = 6
 
 
@@ -38,7 +38,7 @@ class Loss:
     is_ratio: bool
 
 
-def points(span: str, whole: bool, logarithmic: bool) -> list[Fraction]:
+def points(span: str, whole: bool, logarithmic: bool, count: int = 60) -> list[Fraction]:
     """From `LOW..HIGH`."""
     texts = span.split("..")
     ends = [read_value(Scope(), text) for text in texts] if len(texts) == 2 and all(texts) else []
@@ -48,7 +48,7 @@ def points(span: str, whole: bool, logarithmic: bool) -> list[Fraction]:
     low, high = found[0], found[1]
     if logarithmic and low <= 0:
         raise UsageError(f"`{span}`: a logarithmic axis needs a range above 0")
-    shares = [k / _POINTS for k in range(_POINTS + 1)]
+    shares = [k / count for k in range(count + 1)]
     spread = [low ** (1 - s) * high**s if logarithmic else low * (1 - s) + high * s for s in shares]
     return sorted({Fraction(round(x)) if whole else Fraction(f"{x:.12g}") for x in spread})
 
@@ -129,6 +129,26 @@ class Tracer:
         except ReadError:
             return []
         return [term for term in found if term is not None] if None not in found else []
+
+
+def solved(instances: Sequence[Instance], target: str) -> Curve:
+    """The value of the unknown that the theorem calls for in each instance."""
+    values: list[float | None] = []
+    refusals: list[HypothesisError] = []
+    for instance in instances:
+        try:
+            solution = solve(instance, target, _DIGITS)
+            if not any(values):
+                instance.check(Num(Fraction(solution.value.value)))
+        except HypothesisError as refusal:
+            refusals.append(refusal)
+            values.append(None)
+        else:
+            values.append(value if math.isfinite(value := float(solution.value.value)) else None)
+            condition = solution.condition
+    if len(refusals) == len(instances):
+        raise refusals[-1]
+    return Curve("bound", instance.theorem.title, condition, tuple(values))
 
 
 def merged(curves: Iterable[Curve]) -> list[Curve]:

@@ -6,11 +6,11 @@ from functools import partial
 from proofkit.bounds import numbers
 from proofkit.bounds.instance import Instance
 from proofkit.bounds.numbers import NEAREST, UP, Rounded
-from proofkit.bounds.quantities import relation
+from proofkit.bounds.quantities import quantities, relation
 from proofkit.bounds.sides import Part, replaced
 from proofkit.errors import UsageError
-from proofkit.terms import App, Term, Var, substitute
-from proofkit.terms.build import linked, neg
+from proofkit.terms import App, Bind, Term, Var, substitute
+from proofkit.terms.build import ONE, ZERO, linked, neg
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class Evaluation:
     direction: int  # in which that was rounded
     exact: Rounded | None  # the first side, if it can be computed, to the nearest digit
     assuming: tuple[str, ...]  # the hypotheses that numbers do not settle
+    is_vacuous: bool = False  # it bounds a probability by a number that every probability meets
+    wanting: tuple[str, ...] = ()  # the quantities without which the bound is not a number
 
 
 def evaluate(instance: Instance, digits: int) -> Evaluation:
@@ -37,13 +39,24 @@ def evaluate(instance: Instance, digits: int) -> Evaluation:
     first = subject if exact else replaced(instance, subject, -direction, put)
     second = replaced(instance, bound, direction, put)
     shown = App(claim.op, (second, first) if direction < 0 else (first, second), claim.form)
+    rounded = numbers.rounded(value, direction, digits) if value else None
+    is_trivial = rounded is not None and (rounded.value > 1 if direction > 0 else direction < 0 > rounded.value)
+    wanting = (name for name, each in quantities(instance.scope, [bound]).items() if instance.number(each) is None)
     return Evaluation(
         _latex(instance, shown),
-        numbers.rounded(value, direction, digits) if value else None,
+        rounded,
         direction,
         numbers.rounded(exact, NEAREST, digits) if exact else None,
         tuple(instance.unchecked()),
+        is_trivial and _is_probability(subject),
+        () if value else tuple(wanting),
     )
+
+
+def _is_probability(term: Term) -> bool:
+    while isinstance(term, Bind) and term.kind == "expect":
+        term = term.body
+    return isinstance(term, App) and term.op == "ite" and term.args[1:] == (ONE, ZERO)
 
 
 def _latex(instance: Instance, term: Term) -> str:

@@ -1,5 +1,6 @@
 """A theorem with values in the place of its symbols."""
 
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -8,7 +9,7 @@ from proofkit import theory
 from proofkit.axioms import Statement
 from proofkit.bounds import numbers
 from proofkit.bounds.laws import Law, read_law, simplified
-from proofkit.bounds.quantities import find, quantities, read_value, relation, split, stated
+from proofkit.bounds.quantities import as_latex, find, quantities, read_value, relation, split, stated
 from proofkit.checking.judge import Setting, contradiction, judge
 from proofkit.errors import HypothesisError, UsageError
 from proofkit.results import Verdict
@@ -31,6 +32,7 @@ class Instance:
         self.compounds: dict[Term, Term] = {}  # unfolded
         self.law: Law | None = None
         self.unknown: Var | None = None
+        self.given: list[str] = []  # in LaTeX, as it was typed
         self.unused = [given for given in givens if not self._give(*split(given))]
         if unknown:
             self._vary(unknown)
@@ -42,11 +44,15 @@ class Instance:
             if law and self.law:
                 raise UsageError(f"`{name}~{text}`: only one random variable can be given a law")
             self.law = law or self.law
+            self.given += [rf"{name} \sim \mathrm{{{text}}}"] if law and "\\" not in text else []
             return law is not None
         if (quantity := find(name, self.known)) is None:
             return False
         index = (name[-1] if name[-2:-1] == "_" else "i") if quantity.type == VECTOR else ""
-        self._set(name, quantity, read_value(self.scope, text, index))
+        value = read_value(self.scope, text, index)
+        self._set(name, quantity, value)
+        written = self.scope.latex(self.scope.term(as_latex(text)) if index else value)
+        self.given.append(f"{self.scope.latex(quantity)}{'_' * bool(index)}{index} = {written}")
         return True
 
     def _set(self, name: str, quantity: Term, value: Term) -> None:
@@ -112,7 +118,22 @@ class Instance:
         if letters_only:
             wanted = {name: each for name, each in wanted.items() if isinstance(each, Var) and each.type == REAL}
         if wanted:
-            raise UsageError(f"`{self.theorem.name}` needs a value for {listed(wanted)}; give each as NAME=VALUE")
+            remedy = "give each as NAME=VALUE"
+            if len(wanted) == 1 and self.unknown is None:
+                remedy = f"give it as NAME=VALUE, or ask for it with --solve {shlex.quote(min(wanted))}"
+            raise UsageError(f"`{self.theorem.name}` needs a value for {listed(wanted)}; {remedy}")
+
+    @property
+    def unknown_latex(self) -> str:
+        return self.unknown.name if self.unknown else ""
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the unknown is a whole number."""
+        sizes = [value for key, value in self.compounds.items() if _counts(key)]
+        return self.unknown is not None and (
+            self.unknown in sizes or app("integer", self.unknown) in self.theorem.premises
+        )
 
     @cached_property
     def _setting(self) -> Setting:

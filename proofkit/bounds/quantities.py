@@ -74,9 +74,14 @@ def split(given: str) -> tuple[str, str, str]:
 
 
 def find(name: str, known: dict[str, Term]) -> Term | None:
-    """A sequence is named with its index or without."""
-    sequence = known.get(re.sub(r"_[a-z]$", "", plain(name)))
-    return known.get(plain(name)) or (sequence if sequence is not None and sequence.type == VECTOR else None)
+    """A sequence is named with its index or without. `H` will do for `|H|`, and `G` for the only `G_F(n)`."""
+    name = plain(name)
+    sequence = known.get(re.sub(r"_[a-z]$", "", name))
+    longer = [
+        each for key, each in known.items() if re.fullmatch(rf"\|{re.escape(name)}\||{re.escape(name)}[_(].*", key)
+    ]
+    short = longer[0] if len(longer) == 1 and not isinstance(longer[0], Var) else None
+    return known.get(name) or (sequence if sequence is not None and sequence.type == VECTOR else short)
 
 
 def read_value(scope: Scope, text: str, index: str = "") -> Term:

@@ -35,13 +35,9 @@ class Solution:
         return self.neighbour.value < self.value.value
 
 
-def is_whole(instance: Instance) -> bool:
-    return any(prop == App("integer", (instance.unknown,)) for _, prop in instance.conditions if instance.unknown)
-
-
 def solve(instance: Instance, target: str, digits: int) -> Solution:
     """`target` is what the bound must reach. Without one, the hypotheses alone must pin the unknown down."""
-    name = instance.unknown.name if instance.unknown else ""
+    name = instance.unknown_latex
     for latex, prop in instance.conditions:
         if not prop.free and not numbers.truth(prop):
             raise instance.outside(f"${latex}$ does not hold")
@@ -52,7 +48,7 @@ def solve(instance: Instance, target: str, digits: int) -> Solution:
             each for each in instance.theorem.premises if isinstance(each, App) and each.op in ("le", "lt")
         )
         raise UsageError(f"no hypothesis ties ${name}$ to the other values; say with --bound what the bound must reach")
-    ladder = _Ladder(digits, is_whole(instance))
+    ladder = _Ladder(digits, instance.is_whole)
     for latex, prop in (*deciding, *(each for each in instance.conditions if goal and each[1].free)):
         for good, bad in ladder.turns(_tester(instance, prop)):
             if not instance.violation(Num(good)) and not (goal and not _tester(instance, goal[1])(good)):

@@ -14,12 +14,12 @@ from proofkit.errors import UnprovedError, UsageError
 from proofkit.files import write_texts
 from proofkit.results import Verdict
 lazy from proofkit.bounds import evaluation, solving
-lazy from proofkit.bounds.curves import Loss, Tracer, merged, points
-lazy from proofkit.bounds.drawing import picture
+lazy from proofkit.bounds.curves import Loss, Tracer, merged, points, solved
+lazy from proofkit.bounds.drawing import Labels, picture
 lazy from proofkit.bounds.evaluation import Evaluation
 lazy from proofkit.bounds.instance import Instance
 lazy from proofkit.bounds.quantities import split
-lazy from proofkit.bounds.solving import Solution, is_whole
+lazy from proofkit.bounds.solving import Solution
 lazy from proofkit.cli.selection import Selection, select
 
 _PICTURES = ("svg", "pdf", "png")
@@ -32,11 +32,14 @@ Arguments = Annotated[
         help="A theorem, then values such as eps=0.1, '|H|=2^1000' or 'X~Bernoulli(0.5)'.",
     ),
 ]
+Solve = Annotated[str, typer.Option(metavar="SYMBOL", help="The unknown to solve for.", show_default=False)]
+Target = Annotated[
+    str, typer.Option(metavar="VALUE", help="With --solve: what the bound must reach.", show_default=False)
+]
 
 
 def _theorems(arguments: Sequence[str]) -> tuple[Selection, list[str]]:
     """The theorems that are named, and the values. Files only supply theorems, unless none is named."""
-
     givens = [each for each in arguments if re.search(r"=|~|\\sim", each) and not each.endswith(".py")]
     targets = [each for each in arguments if each not in givens]
     if not targets:
@@ -44,13 +47,12 @@ def _theorems(arguments: Sequence[str]) -> tuple[Selection, list[str]]:
     selection = select(targets)
     named = tuple(name for name in selection.named if name in targets) or selection.named
     for name in named:
-        if not selection.library.theorems[name].claim:
+        if selection.library.theorems[name].kind == "definition":
             raise UsageError(f"`{name}` is a definition, and bounds nothing")
     return replace(selection, named=named), givens
 
 
 def _instances(selection: Selection, givens: Sequence[str], unknown: str) -> list[Instance]:
-
     instances = [Instance(selection.library.theorems[name], givens, unknown) for name in selection.named]
     for given in givens:
         if all(given in instance.unused for instance in instances):
@@ -66,20 +68,21 @@ def _proved(selection: Selection, no_cache: bool) -> Selection:
     return chosen
 
 
+def _check_target(solve: str, bound: str) -> None:
+    if bound and not solve:
+        raise UsageError("--bound is what to solve for; name the unknown with --solve")
+
+
 def eval_(
     arguments: Arguments,
-    solve: Annotated[str, typer.Option(metavar="SYMBOL", help="The unknown to solve for.", show_default=False)] = "",
-    bound: Annotated[
-        str, typer.Option(metavar="VALUE", help="With --solve: what the bound must reach.", show_default=False)
-    ] = "",
+    solve: Solve = "",
+    bound: Target = "",
     digits: Annotated[int, typer.Option(min=1, max=30, metavar="N", help="Significant digits.")] = 6,
     no_cache: NoCache = False,
     as_json: Json = False,
 ) -> None:
     """Compute a proved bound at given values, or solve it for one unknown."""
-
-    if bound and not solve:
-        raise UsageError("--bound is what to solve for; name the unknown with --solve")
+    _check_target(solve, bound)
     selection, givens = _theorems(arguments)
     if len(selection.named) > 1:
         raise UsageError(f"`eval` takes one theorem; name one of {', '.join(selection.named)}")
@@ -90,12 +93,12 @@ def eval_(
     found = evaluation.evaluate(instance, digits)
     _proved(selection, no_cache)
     if as_json:
-        print_json({"theorem": instance.theorem.name, **_record(found, solution)})
+        print_json({"theorem": instance.theorem.name, "given": instance.given, **_record(found, solution)})
     else:
-        say(*_lines(found, solution, solve))
+        say(*_lines(found, solution, solve, instance.given))
 
 
-def _lines(found: Evaluation, solution: Solution | None, unknown: str) -> list[str]:
+def _lines(found: Evaluation, solution: Solution | None, unknown: str, given: Sequence[str]) -> list[str]:
     lines = []
     if solution:
         lines.append(f"{unknown} = {solution.value}")
@@ -106,8 +109,12 @@ def _lines(found: Evaluation, solution: Solution | None, unknown: str) -> list[s
         lines.append(f"  the bound is {found.bound}, {_ROUNDING[found.direction]}")
     if found.exact:
         lines.append(f"  the left side is {'' if found.exact.is_exact else 'about '}{found.exact}")
-    if found.assuming:
-        lines.append("  assuming " + ", ".join(f"${each}$" for each in found.assuming))
+    if found.is_vacuous:
+        lines.append("  this is true of every probability, so it says nothing")
+    if found.wanting:
+        lines.append("  for a number, give a value to " + " and ".join(f"`{name}`" for name in found.wanting))
+    for word, formulas in (("with", given), ("assuming", found.assuming)):
+        lines += [f"  {word} " + ", ".join(f"${each}$" for each in formulas)] if formulas else []
     return lines
 
 
@@ -124,6 +131,7 @@ def _record(found: Evaluation, solution: Solution | None) -> dict[str, object]:
         "bound": found.bound and str(found.bound),
         "rounding": found.bound and ("exact" if found.bound.is_exact else _ROUNDING[found.direction]),
         "exact": found.exact and str(found.exact),
+        "vacuous": found.is_vacuous,
         "assuming": found.assuming,
         "solution": solved,
     }
@@ -136,13 +144,14 @@ def plot(
         "plot.svg"
     ),
     steps: Annotated[bool, typer.Option("--steps", help="Draw each line of the proof's chain.")] = False,
+    solve: Solve = "",
+    bound: Target = "",
     log_x: Annotated[bool, typer.Option("--log-x", help="Space the parameter logarithmically.")] = False,
     title: Title = "",
     no_cache: NoCache = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the points instead of drawing them.")] = False,
 ) -> None:
     """Draw proved bounds against a parameter, beside the exact quantity."""
-
     if (to := output.suffix.lower().lstrip(".")) not in _PICTURES:
         raise UsageError(f"{output}: a plot is written as .svg, .pdf or .png")
     name, _, span = over.rpartition("=")
@@ -151,11 +160,17 @@ def plot(
     selection, givens = _theorems(arguments)
     if steps and len(selection.named) > 1:
         raise UsageError("--steps follows the proof of one theorem; name only that")
+    if steps and solve:
+        raise UsageError("--steps draws a chain and --solve an unknown; leave one out")
+    _check_target(solve, bound)
     instances = _instances(selection, givens, name)
-    xs = points(span, any(map(is_whole, instances)), log_x)
-    tracers = [Tracer(instance, xs) for instance in instances]
-    curves = [tracer.bound() for tracer in tracers]
-    results, losses = _proved(selection, no_cache).results, list["Loss"]()
+    xs = points(span, any(each.is_whole for each in instances), log_x, 30 if solve else 60)
+    tracers = [] if solve else [Tracer(instance, xs) for instance in instances]
+    curves, unknown = [tracer.bound() for tracer in tracers], ""
+    for theorem in (each.theorem for each in instances if solve):
+        curves.append(solved([Instance(theorem, [*givens, f"{name}={x}"], solve) for x in xs], bound))
+        unknown = Instance(theorem, givens, solve).unknown_latex
+    results, losses = _proved(selection, no_cache).results, list[Loss]()
     with progress("computing") as show:
         show("the exact values")
         if steps:
@@ -168,13 +183,14 @@ def plot(
         print_json({**document, "worst": worst and worst.number})
         return
 
-    symbol = instances[0].unknown.name if instances[0].unknown else name
-    write_texts({output: picture(symbol, list(map(float, xs)), curves, worst, title, log_x, to)})
+    fixed = dict.fromkeys(each for instance in instances for each in instance.given)
+    labels = Labels(instances[0].unknown_latex, unknown, list(fixed), title)
+    write_texts({output: picture(labels, list(map(float, xs)), curves, worst, log_x, to)})
     say(*(_loss_line(loss, loss is worst) for loss in losses), f"wrote {output}")
 
 
 def _loss_line(loss: Loss, is_worst: bool) -> str:
     amount = f"{'a factor of ' if loss.is_ratio else ''}{loss.amount:.3g}"
-    return f"step {loss.number} loses {amount}{', the most' * is_worst}: ${loss.step}$" + (
-        loss.why and f" ({loss.why})"
-    )
+    is_idle = abs(loss.amount - loss.is_ratio) < 1e-9
+    amount = "nothing here" if is_idle else amount + ", the most" * is_worst
+    return f"step {loss.number} loses {amount}: ${loss.step}$" + (loss.why and f" ({loss.why})")

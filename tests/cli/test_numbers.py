@@ -27,6 +27,7 @@ def test_a_bound_as_json(run):
         ("eval markov E[X]=1 --solve t", 2, "--bound"),
         ("eval markov --solve t --bound 0.1", 2, "needs a value for `E[X]`"),
         ("eval markov E[X]=1 --solve t --bound -1", 1, "no value of $t$ was found"),
+        ("eval growth_function n=1", 2, "is a definition"),
         ("eval t=1", 2, "name a theorem"),
         ("plot markov E[X]=1 --over t=2..1", 2, "not a range"),
         ("plot markov E[X]=1 --over t=-2..-1", 1, "outside the hypotheses"),
@@ -52,6 +53,19 @@ def test_bounds_beside_the_exact_quantity(run):
     markov, chernoff, exact = (dict(zip(found["x"], curve["values"], strict=True)) for curve in found["curves"])
     assert (markov[0], markov[2], exact[0.5], exact[2]) == (None, 0.15, 0.3, 0)
     assert chernoff[2] == pytest.approx(math.exp(-2) * (0.7 + 0.3 * math.e), rel=1e-5)
+
+
+def test_sample_sizes_against_a_parameter(run):
+    found = run("plot", "pac_realizable", "H=2^20", "delta=0.05", "--over", "eps=0..0.3", "--solve", "m", "--json").json
+    expected = [math.ceil(math.log(2**20 / 0.05) / x) if x else None for x in found["x"]]
+    assert found["curves"][0]["values"] == expected
+
+
+def test_what_a_value_means_is_said(run):
+    assert "says nothing" in run("eval", "markov", "E[X]=2", "t=1").out
+    assert "says nothing" not in run("eval", "markov", "E[X]=1", "t=2").out
+    assert "give a value to `E[X]`" in run("eval", "markov", "t=2").out
+    assert r"with $\mathbb{E}[X] = 1$, $t = 2$" in run("eval", "markov", "E[X]=1", "t=2").out
 
 
 def test_the_step_that_loses_most(run):
