@@ -8,6 +8,22 @@ from proofkit.tactics import budget
 
 budget.STOP_SECONDS = 600
 
+# A process verifies each theorem of the library once. So with `--dist loadgroup` one process takes all of these.
+_NEED_THE_LIBRARY = (
+    "tests/theory/test_library.py",
+    "tests/tactics/test_scalar.py::test_the_laws_are_proved",
+    "tests/render/test_course.py",
+    "tests/cli/test_numbers.py",
+    "tests/cli/test_publishing.py",
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.startswith(_NEED_THE_LIBRARY):
+            item.add_marker(pytest.mark.xdist_group("library"))
+
 
 @pytest.fixture(autouse=True, scope="session")
 def _own_cache(tmp_path_factory):
