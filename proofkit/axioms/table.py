@@ -57,6 +57,7 @@ AXIOMS: Mapping[str, Axiom] = {
         ("power_real", "Powers of a positive number.", "x > 0", r"x^y = e^{y \log x}"),
         ("power_of_zero", "Powers of zero.", "y > 0", "0^y = 0"),
         ("power_step", "Whole powers.", r"n \in \mathbb{Z}; n \ge 0 \lor x \ne 0", r"x^{n + 1} = x^n \cdot x"),
+        ("pi_by_squares", "The number π, by Euler's sum.", "", r"\sum_{k=1}^{\infty} \frac{1}{k^2} = \frac{\pi^2}{6}"),
         ("factorial_zero", "The factorial starts at 1.", "", "0! = 1", "simplify"),
         ("factorial_step", "The factorial's recursion.", _COUNT, r"(n + 1)! = (n + 1) \cdot n!"),
         ("binomial_zero", "The top row of Pascal's triangle.", r"k \in \mathbb{Z}",

@@ -1,8 +1,8 @@
 """Prove a relation between sums, expectations or suprema by going inside them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
-from functools import partial
+from functools import partial, reduce
 from typing import Protocol
 
 from proofkit import kernel
@@ -11,7 +11,7 @@ from proofkit.kernel import Fact
 from proofkit.tactics.binders import LINEAR, lift
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import chain, detach, function_of, need, operands, schema
-from proofkit.tactics.leaves import outer_binders
+from proofkit.tactics.leaves import by_scalar, outer_binders
 from proofkit.tactics.matching import head
 from proofkit.tactics.moves import Mover
 from proofkit.tactics.normal import normal_form, same
@@ -101,7 +101,9 @@ def restate(context: Context, fact: Fact, goal: Term) -> Fact | None:
     )
 
 
-def through(context: Context, goal: Term, changed: Term, solve: Solver, equal: bool = False) -> Fact | None:
+def through(
+    context: Context, goal: Term, changed: Term, solve: Callable[[Context, Term], Fact | None], equal: bool = False
+) -> Fact | None:
     """The goal from `changed`, a copy in which a part has been replaced by one that `side` knows to be no better."""
     (a, b), (c, d) = operands(goal), operands(changed)
     link = "eq" if equal else "le"
@@ -119,7 +121,10 @@ def _descend(context: Context, goal: Term, solve: Solver) -> Fact | None:
     # Only the first way depends on how the sides are written, so the others are tried once for each difference.
     small, large = operands(goal)
     tried = (head(goal), term_of(expand(sub(large, small))), solve)
-    ways = [_by_structure, *(() if tried in context.failures else (_by_common_factor, _by_binders))]
+    ways = [
+        _by_structure,
+        *(() if tried in context.failures else (_by_common_factor, _by_binders, _without_logarithms)),
+    ]
     context.failures.add(tried)
     failed = False
     try:
@@ -159,6 +164,26 @@ def _by_binders(context: Context, goal: Term, solve: Solver) -> Fact | None:
             if binder.kind in LINEAR and (fact := _with_hypotheses(context, goal, binder, solve)):
                 return fact
     return None
+
+
+def _without_logarithms(context: Context, goal: Term, solve: Solver) -> Fact | None:
+    """Compare the exponentials of the sides, if that frees sums or expectations from logarithms."""
+    difference = expand(sub(*operands(goal)[::-1]))
+    logs = {m: atom for m in difference for atom, k in m if k == 1 and head(atom) == "log" and _is_linear_in_log(atom)}
+    units = {monomial_term(without(m, (atom, 1)), abs(difference[m])) for m, atom in logs.items()}
+    if head(goal) != "le" or len(units) != 1 or not side(context, lt(ZERO, unit := units.pop())):
+        return None
+    rest = _share(term_of({m: number for m, number in difference.items() if m not in logs}), unit)
+    small, large = ([operands(atom)[0] for m, atom in logs.items() if sign * difference[m] > 0] for sign in (-1, 1))
+    if not small or not (large or not outer_binders(rest)):  # otherwise a tangent does better
+        return None
+    freed = le(reduce(mul, small), reduce(mul, [*large, app("exp", rest)]))
+    return by_scalar(context.derive(need(solve(context, context.reducing(goal, freed)))), goal, 0)
+
+
+def _is_linear_in_log(logarithm: Term) -> bool:
+    argument = operands(logarithm)[0]
+    return isinstance(argument, Bind) and argument.kind in LINEAR and argument.body != ONE
 
 
 def _inner_sums(binders: list[Bind]) -> list[Bind]:
@@ -282,6 +307,8 @@ def _bodies(
     elif opened and spreads:
         shares = [[rest if count == ONE else _share(rest, count)] * (rest != ZERO) for rest in rests]
         yield [sum_of([*pieces, *share]) for (pieces, _), share in zip(lifted, shares, strict=True)], None, False
+    for weight in weights(context, binder, variable) if opened and not balanced_outside else ():
+        yield [add(body, mul(weight, rest)) for body, rest in zip(bodies, rests, strict=True)], None, False
     for index in _exceptions(context, domain) if opened and not balanced_outside else ():
         here = app("ite", eq(variable, index), ONE, ZERO)
         yield [add(body, mul(here, rest)) for body, rest in zip(bodies, rests, strict=True)], None, False

@@ -11,14 +11,14 @@ from proofkit.kernel import Fact
 from proofkit.tactics.binders import LINEAR
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import chain, detach, need, operands, right
-from proofkit.tactics.leaves import members, outer_binders
+from proofkit.tactics.leaves import at_least_term, members, outer_binders
 from proofkit.tactics.matching import head, replace
 from proofkit.tactics.normal import normalize
 from proofkit.tactics.polynomial import expand, rank, scale, term_of, total
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.side import ring, side
-from proofkit.terms import REAL, Bind, Term, Var, bind, fresh, subterms
-from proofkit.terms.build import ONE, TRUE, ZERO, call, eq, le, mul, sub
+from proofkit.terms import REAL, Bind, Term, Var, bind, fresh, opened, subterms
+from proofkit.terms.build import ONE, TRUE, ZERO, call, eq, le, member, mul, sub
 
 
 def with_equations(context: Context) -> Context:
@@ -26,6 +26,7 @@ def with_equations(context: Context) -> Context:
     if context.oriented is None:
         oriented = context.add(*(marginal for fact in context.facts for marginal in _marginals(context, fact)))
         oriented = oriented.add(*(sign for fact in context.facts for sign in _sign_of_bound(context, fact)))
+        oriented = oriented.add(*(each for fact in context.facts for each in _termwise(context, fact)))
         for fact in context.facts:
             with suppress(StuckError, KernelError):
                 oriented = oriented.rewriting(_orient(oriented, fact))
@@ -78,6 +79,24 @@ def _sign_of_bound(context: Context, fact: Fact) -> Iterator[Fact]:
             instance = detach(rule.instance(values), len(rule.premises), partial(side, context))
             sign = need(side(context, le(ZERO, operands(instance.prop)[0])))
             yield need(kernel.decide(le(ZERO, bound), [instance, sign]))
+
+
+def _termwise(context: Context, fact: Fact) -> Iterator[Fact]:
+    """What bounds a maximum, for every member of a set or every index, bounds each of its terms."""
+    if head(fact.prop) != "forall" or head((rule := context.rule(fact)).conclusion) != "le":
+        return
+    maximum, bound = operands(rule.conclusion)
+    if isinstance(maximum, Bind) and maximum.kind == "sup" and maximum.domain and head(maximum.domain) == "range":
+        index, body = opened(maximum)
+        premises = [*rule.premises, member(index, maximum.domain)]
+        with suppress(StuckError):
+            known = [chain(rule.fact, *map(kernel.assume, rule.premises)), at_least_term(context, maximum, index)]
+            each = need(kernel.decide(le(body, bound), [*known, kernel.assume(premises[-1])]))
+            for premise in reversed(premises):
+                each = kernel.discharge(premise, each)
+            for variable in (index, *reversed(rule.variables)):
+                each = kernel.generalize(variable, each)
+            yield each
 
 
 def _orient(context: Context, fact: Fact) -> Rule:

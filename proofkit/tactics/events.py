@@ -12,7 +12,7 @@ from proofkit.tactics.polynomial import expand, group, scale, sum_of, term_of, t
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import establish
 from proofkit.terms import App, Bind, Num, Term, Var, app, bind, open_body, opened
-from proofkit.terms.build import ONE, ZERO, div, le, negate, sub
+from proofkit.terms.build import ONE, ZERO, add, div, le, neg, negate, sub
 
 
 def as_tail(context: Context, probability: Term) -> Fact:
@@ -52,6 +52,19 @@ def complemented(goal: Term) -> Term:
                 failing = bind("expect", outcome, large.domain, app("ite", negate(event), ONE, ZERO), large.form)
                 return le(failing, term_of(expand(sub(ONE, small))))
     return goal
+
+
+def two_tails(goal: Term) -> list[Term]:
+    """For P(t ≤ |Y|) ≤ b: that this is at most the sum of two tails, and that each is at most b/2."""
+    small, large = operands(goal) if head(goal) == "le" else (goal, goal)
+    if isinstance(small, Bind) and small.kind == "expect" and not outer_binders(large):
+        outcome, body = opened(small)
+        match body:
+            case App("ite", (App("le" | "lt" as op, (t, App("abs", (y,)))), Num(1), Num(0))):
+                events = (app("ite", app(op, t, each), ONE, ZERO) for each in (y, neg(y)))
+                upper, lower = (bind("expect", outcome, small.domain, event, small.form) for event in events)
+                return [le(small, add(upper, lower)), *(le(tail, div(large, Num(2))) for tail in (upper, lower))]
+    return []
 
 
 def _gathered(context: Context, term: Term, outcome: Var) -> Term:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import permutations
+from itertools import islice, permutations
 
 from proofkit import kernel
 from proofkit.kernel import Fact
@@ -11,6 +11,7 @@ from proofkit.tactics.derived import chain, cut, need, operands, schema
 from proofkit.tactics.leaves import by_scalar, outer_binders
 from proofkit.tactics.matching import head, replace
 from proofkit.tactics.polynomial import expand, term_of
+from proofkit.tactics.recurrences import has_recurrence, unrolled
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import Solver, side
 from proofkit.terms import Bind, Num, Term, Var, app, bind, open_body, substitute, subterms
@@ -74,13 +75,6 @@ def _weakening(context: Context, stronger: Term, goal: Term, solve: Solver) -> F
     return solve(context.assume(stronger), goal)
 
 
-def has_recurrence(context: Context) -> bool:
-    """Whether a hypothesis speaks of entry t + 1 of a sequence, for every t."""
-    quantified = (term for fact in context.facts if head(fact.prop) == "forall" for term in subterms(fact.prop))
-    indices = (operands(term)[1] for term in quantified if head(term) == "apply")
-    return any(index.loose and head(index) in ("add", "sub") and operands(index)[1] == ONE for index in indices)
-
-
 def _strengthenings(context: Context, goal: Term, n: Var) -> Iterator[Term]:
     """Statements that may imply the goal and, unlike it, carry themselves from n to n + 1."""
     for fact in context.facts:  # a symbol that is only known to be beyond something that grows with n
@@ -88,9 +82,24 @@ def _strengthenings(context: Context, goal: Term, n: Var) -> Iterator[Term]:
             if isinstance(symbol, Var) and symbol in goal.free and symbol != n and n in limit.free and limit != n:
                 yield substitute(goal, {symbol: limit})
     small, large = operands(goal) if head(goal) in ("le", "lt") else (goal, goal)
+    if head(goal) == "le" and _is_multiplicative(goal) and not outer_binders(goal):
+        yield from _margins(context, goal, n)
     for total in outer_binders(small) if small is not large else ():
         if total.kind == "sum" and total.domain and head(total.domain) == "range" and operands(total.domain)[1] == n:
             yield from (le(add(small, rest), large) for rest in _remainders(context, total, large, n))
+
+
+def _margins(context: Context, goal: Term, n: Var) -> Iterator[Term]:
+    """If the sides close in on each other as n grows, a factor 1 + c/n on the smaller may take up that loss."""
+
+    def carries(small: Term) -> bool:
+        c, d = (substitute(each, {n: add(n, ONE)}) for each in (small, large))
+        return context.likely(le(mul(c, large), mul(d, small)))
+
+    small, large = operands(goal)
+    if goal.free == {n} and not carries(small):
+        smaller = (mul(small, add(ONE, div(ONE, mul(Num(k), n)))) for k in (11, 7, 5, 3, 2, 1))
+        yield from islice((le(each, large) for each in smaller if carries(each)), 1)
 
 
 def _remainders(context: Context, total: Bind, bound: Term, n: Var) -> Iterator[Term]:
@@ -159,7 +168,7 @@ def _attempt(context: Context, goal: Term, n: Var, start: Term, solve: Solver, g
             inside = inside.add(fact) if fact.prop != prop else inside
         following = substitute(goal, {n: value})
         by_ratio = _by_ratio(inside, goal, following) if value != start and not general else None
-        return need(by_ratio or solve(inside, following))
+        return need(by_ratio or solve(unrolled(inside, following), following))
 
     fact = induct(goal, n, start, general, carried, case)
     for prop in (app("integer", start), *counts, *carried, *staying):

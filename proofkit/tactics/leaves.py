@@ -1,7 +1,5 @@
 """The end of a search: hand the goal, and all that is known about its atoms, to z3 or to the scalar prover."""
 
-import itertools
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -9,22 +7,22 @@ from functools import partial
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.asking import decide
-from proofkit.tactics.binders import LINEAR
 from proofkit.tactics.closed_sums import closed_form
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import detach, equalities, function_of, operands, rewrite, right, split, witnessed
+from proofkit.tactics.derived import detach, equalities, function_of, operands, rewrite, right, schema, split, witnessed
 from proofkit.tactics.extrema import peaks
 from proofkit.tactics.ground import Grounding
 from proofkit.tactics.limits import limits
 from proofkit.tactics.matching import head
 from proofkit.tactics.nests import is_nest, reordered
 from proofkit.tactics.normal import normal_form, normalize
+from proofkit.tactics.polynomial import sum_of
+from proofkit.tactics.relations import at_rates, relations, supporting_lines
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.scalar import prove_scalar
 from proofkit.tactics.side import establish, is_nonlinear, side
-from proofkit.terms import REAL, Bind, Num, Term, app, bind, open_body, opened, subterms
+from proofkit.terms import REAL, App, Bind, Num, Term, app, bind, open_body, opened, subterms
 from proofkit.terms.build import ONE, TRUE, ZERO, le, lt, member, sub
-from proofkit.terms.constants import degree
 
 _ROUNDS = 7
 _COUNTS = ("binom", "factorial")
@@ -32,7 +30,7 @@ _COUNTS = ("binom", "factorial")
 
 def by_logic(context: Context, goal: Term, hints: Sequence[Rule] = (), thorough: bool = True) -> Fact | None:
     """Logic and linear arithmetic. To be `thorough` is to look inside sums and suprema, and to take more instances."""
-    context = context.derive(*_normal_sides(context, goal), *_pascal(context, goal))
+    context = context.derive(*_normal_sides(context, goal), *_pascal(context, goal), *_least_bounds(context, goal))
     grounding = Grounding(context, goal, lambda atom: _about(context, atom, thorough), hints, 400 if thorough else 80)
     quantified = any(head(t) in ("forall", "exists") for t in subterms(goal))
     grounding.grow()
@@ -53,8 +51,12 @@ def by_scalar(context: Context, goal: Term, effort: int, hints: Sequence[Rule] =
     """Algebra and analysis, with each binder term as an unknown number."""
     laws, budget = context.laws, context.session.budget
     facts = scalar_facts(context, goal, hints)
-    if products := list(_cauchy_schwarz(context, [goal, *(fact.prop for fact in facts)])):
-        context = context.derive(*products)
+    props = [goal, *(fact.prop for fact in facts)]
+    props += [_respelt_binders(context, goal)] if is_nonlinear(goal) or len(outer_binders(goal)) == 1 else []
+    binders = [binder for prop in props for binder in outer_binders(prop)]
+    related = [*relations(context, binders, any(map(is_nonlinear, props))), *supporting_lines(context, goal)]
+    if related := [*related, *at_rates(context, outer_binders(goal))]:
+        context = context.derive(*related)
         facts = scalar_facts(context, goal, hints)
     ways = [
         partial(prove_scalar, goal, facts, laws, budget, effort),
@@ -62,6 +64,10 @@ def by_scalar(context: Context, goal: Term, effort: int, hints: Sequence[Rule] =
     ]
     counts = any(head(term) in _COUNTS for term in _opaque_atoms(goal))  # unrelated until they are spelt out
     return next(filter(None, (way() for way in ways[:: -1 if counts else 1])), None)
+
+
+def _respelt_binders(context: Context, goal: Term) -> Term:
+    return sum_of(normal_form(context, binder) for binder in outer_binders(goal))
 
 
 def _respelt(context: Context, goal: Term, facts: list[Fact], effort: int, hints: Sequence[Rule]) -> Fact | None:
@@ -123,6 +129,17 @@ def _pascal(context: Context, goal: Term) -> Iterator[Fact]:
                 yield kernel.apply(normalize(context, rule.prop), rule)
 
 
+def _least_bounds(context: Context, goal: Term) -> Iterator[Fact]:
+    """For an event that a supremum exceeds a level: then one of its terms does."""
+    tests = (operands(term)[0] for term in subterms(goal) if head(term) == "ite" and not term.loose)
+    for sides in dict.fromkeys(operands(test) for test in tests if head(test) in ("le", "lt")):
+        for supremum, level in (sides, sides[::-1]):
+            if isinstance(supremum, Bind) and supremum.kind == "sup" and _over_set(supremum):
+                with suppress(StuckError):
+                    rule = context.laws["sup_bound"].at(S=supremum.domain or ZERO, f=function_of(supremum), M=level)
+                    yield detach(rule, 1, partial(side, context))
+
+
 def outer_binders(term: Term) -> list[Bind]:
     """The numbers in a term that are given by a binder, other than those inside another."""
     if isinstance(term, Bind):
@@ -182,8 +199,11 @@ def _find_bounds(context: Context, atom: Bind, thorough: bool) -> Iterator[Fact]
     if atom.kind == "sum":
         with suppress(StuckError):
             yield closed_form(context, atom)
+    if atom.kind == "prod" and sign and (at_most_one := side(context, le(atom, ONE))):
+        yield at_most_one
     if atom.kind == "expect":
         yield from _sure_bounds(context, atom, atom.domain)
+        yield from _complement(context, atom, atom.domain)
     if atom.kind == "sup" and _over_set(atom):
         with suppress(StuckError):
             yield from split(witnessed(establish(context, "sup_attained", S=atom.domain, f=function_of(atom))))
@@ -191,6 +211,18 @@ def _find_bounds(context: Context, atom: Bind, thorough: bool) -> Iterator[Fact]
         _, variable = context.enter(atom.variable, None)
         with suppress(StuckError):
             yield kernel.generalize(variable, at_least_term(context, atom, variable))
+
+
+def _complement(context: Context, probability: Bind, law: Term) -> Iterator[Fact]:
+    """P(a < b) = 1 − P(b ≤ a), which the normal form does not show."""
+    outcome, body = opened(probability)
+    match body:
+        case App("ite", (App("lt", (a, b)), Num(1), Num(0))):
+            other = sub(ONE, app("ite", le(b, a), ONE, ZERO))
+            pointwise = schema("", r"\mathbb{1}[a < b] = 1 - \mathbb{1}[b \le a]").at(a=a, b=b)
+            if right(pointwise) == other:
+                equation = kernel.congruent_under("expect", outcome, kernel.reflexive(law), pointwise)
+                yield equalities(equation, normalize(context, right(equation)))
 
 
 def _sure_bounds(context: Context, expectation: Bind, law: Term) -> Iterator[Fact]:
@@ -201,31 +233,6 @@ def _sure_bounds(context: Context, expectation: Bind, law: Term) -> Iterator[Fac
         with suppress(StuckError):
             if value is not None:
                 yield establish(context, name, D=law, f=function_of(expectation), c=value)
-
-
-def _cauchy_schwarz(context: Context, props: list[Term]) -> Iterator[Fact]:
-    """For each two of: the constant 1, what is squared in a sum or expectation, and a size that is averaged."""
-    squares: dict[tuple[str, Term], dict[Term, None]] = {}
-    binders = dict.fromkeys(binder for prop in props for binder in outer_binders(prop) if binder.kind in LINEAR)
-    alike = Counter((binder.kind, binder.domain) for binder in binders if binder.body != ONE)
-    for binder in (binder for binder in binders if alike[binder.kind, binder.domain] > 1):
-        variable, body = opened(binder)
-        half, odd = divmod((head(body) == "pow" and degree(operands(body)[1])) or 1, 2)
-        square = half > 0 and not odd
-        if (
-            square or head(body) in ("abs", "sqrt") or (head(body) == "ite" and is_nonlinear(props[0]))
-        ) and binder.domain is not None:
-            functions = squares.setdefault((binder.kind, binder.domain), {bind("lambda", variable, None, ONE): None})
-            functions[bind("lambda", variable, None, _power(operands(body)[0], half) if square else body)] = None
-    for (kind, domain), functions in squares.items():
-        for f, g in itertools.combinations(list(functions)[:5], 2):
-            for law in ("cauchy_schwarz", "cauchy_schwarz_absolute"):
-                with suppress(StuckError):
-                    yield establish(context, f"{kind}_{law}", f=f, g=g, **{LINEAR[kind]: domain})
-
-
-def _power(base: Term, exponent: int) -> Term:
-    return base if exponent == 1 else app("pow", base, Num(exponent))
 
 
 def members(context: Context, binder: Bind, arbitrary: bool = False) -> Iterator[tuple[Term, Fact]]:

@@ -95,6 +95,7 @@ class Mover:
         sides = [
             (rule, start) for rule, start in sides if not (rule.name and self._brings_in(_pattern(rule, 1 - start)))
         ]
+        sides = [(rule, start) for rule, start in sides if not self._is_too_weak(context, _pattern(rule, 1 - start))]
         for rule, start in sorted(sides, key=lambda each: _fit(each[0], each[1], views)) if self.unasked else sides:
             pattern = _pattern(rule, start)
             for view in dict.fromkeys(views):
@@ -112,6 +113,12 @@ class Mover:
     def _brings_in(self, result: Term) -> bool:
         """Whether an unasked rewrite would bring in a kind of term that the other side could not be rid of."""
         return self.unasked and bool(_landmarks(result) & {"sup", "binom"} - _landmarks(self.goal))
+
+    def _is_too_weak(self, context: Context, result: Term) -> bool:
+        """Whether an unasked bound by a variance is set against an exponential, with no variance known to be small."""
+        if not (self.unasked and _has_moment(result) and "exp" in _landmarks(self.goal) - _landmarks(result)):
+            return False
+        return not any(map(_has_moment, (self.goal, *(fact.prop for fact in context.facts))))
 
     def _apply(self, context: Context, match: Match, start: int, term: Term) -> tuple[Term, bool]:
         old, new = (match.value(operands(match.rule.conclusion)[k]) for k in (start, 1 - start))
@@ -171,6 +178,11 @@ def _resembles(rule: Rule, pattern: Term, term: Term) -> bool:
     if (spine(inner)[0] in rule.variables and not _landmarks(inner)) or not isinstance(inner, App | Bind):
         return False
     return _landmarks(pattern) <= _landmarks(term)
+
+
+@lru_cache(maxsize=1024)
+def _has_moment(term: Term) -> bool:
+    return any(isinstance(t, Bind) and t.kind == "expect" and head(t.body) == "pow" for t in subterms(term))
 
 
 @lru_cache(maxsize=1024)

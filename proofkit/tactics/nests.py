@@ -20,7 +20,7 @@ from proofkit.tactics.polynomial import expand, monomial_term, rank, term_of, wi
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import establish, ring
 from proofkit.terms import App, Bind, Num, Term, Var, bind, open_body, opened, substitute, subterms
-from proofkit.terms.build import mul, sub
+from proofkit.terms.build import ZERO, mul, sub
 from proofkit.terms.constants import constant
 
 _MOST_INDICES = 5
@@ -30,7 +30,10 @@ def has_twins(term: Term) -> bool:
     """Whether two sums in a normal form have the same symbols, so that they may be one sum written two ways."""
     sums = {part for part in subterms(term) if isinstance(part, Bind) and part.kind == "sum"}
     alike = Counter(total.free for total in sums)
-    return any(alike[total.free] > 1 and (is_nest(total) or _shift(total)) for total in sums)
+    rewritable = (
+        total for total in sums if is_nest(total) or _shift(total) or _runs_back(total) or _starts_early(total)
+    )
+    return any(alike[total.free] > 1 for total in rewritable)
 
 
 def is_nest(term: Term) -> bool:
@@ -44,7 +47,7 @@ def is_nest(term: Term) -> bool:
 def reordered(context: Context, term: Term) -> Fact:
     """`term = normal form`, in which each nest is in its one order."""
     normal = normalize(context, term)
-    for change in (_unshifted, _in_order):
+    for change in (_forwards, _unshifted, _from_one, _in_order):
         changed = _throughout(context, right(normal), change)
         normal = equalities(normal, changed, normalize(context, right(changed)))
     return normal
@@ -52,7 +55,7 @@ def reordered(context: Context, term: Term) -> Fact:
 
 def _shift(total: Bind) -> int:
     """1 if each entry that the sum reads is ahead of its index, −1 if each is behind, and otherwise 0."""
-    if head(total.domain or total) != "range":
+    if not _over_range(total):
         return 0
     k, body = opened(total)
     read = (operands(term)[1] for term in subterms(body) if head(term) == "apply")
@@ -62,6 +65,33 @@ def _shift(total: Bind) -> int:
         if k in i.free and head(i) != "apply" and i.type == k.type
     ]
     return 0 if not offsets else 1 if min(offsets) >= 1 else -1 if max(offsets) <= -1 else 0
+
+
+def _runs_back(total: Bind) -> bool:
+    k, body = opened(total)
+    read = [operands(term)[1] for term in subterms(body) if head(term) == "apply" and k in operands(term)[1].free]
+    return _over_range(total) and {i.type == k.type and expand(i).get(((k, 1),)) for i in read} == {-1}
+
+
+def _starts_early(total: Bind) -> bool:
+    return _over_range(total) and operands(total.domain or total)[0] == ZERO
+
+
+def _over_range(total: Bind) -> bool:
+    return head(total.domain or total) == "range"
+
+
+def _forwards(context: Context, total: Bind) -> Fact:
+    if not _runs_back(total):
+        raise StuckError
+    a, b = operands(total.domain or total)
+    return establish(context, "sum_reversed", a=a, b=b, f=function_of(total))
+
+
+def _from_one(context: Context, total: Bind) -> Fact:
+    if not _starts_early(total):
+        raise StuckError
+    return establish(context, "sum_first", a=ZERO, b=operands(total.domain or total)[1], f=function_of(total))
 
 
 def _unshifted(context: Context, total: Bind) -> Fact:

@@ -9,24 +9,26 @@ from proofkit import kernel
 from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.tactics.budget import WORK, ExhaustedError
+from proofkit.tactics.chords import by_chords
 from proofkit.tactics.context import Context
 from proofkit.tactics.derivatives import by_differentiating
 from proofkit.tactics.derived import chain, need, operands, rewrite, right, schema
 from proofkit.tactics.descent import balanced, descend, is_wrapped, restate, through
 from proofkit.tactics.doubt import doubting
 from proofkit.tactics.equations import with_equations
-from proofkit.tactics.events import complemented
+from proofkit.tactics.events import complemented, two_tails
 from proofkit.tactics.extrema import by_peak
-from proofkit.tactics.induction import by_induction, has_recurrence
+from proofkit.tactics.induction import by_induction
 from proofkit.tactics.instances import completions, proved_instance
 from proofkit.tactics.leaves import at_least_term, by_logic, by_scalar, outer_binders
 from proofkit.tactics.matching import Match, head
 from proofkit.tactics.moves import Mover
 from proofkit.tactics.nests import has_twins, reordered
-from proofkit.tactics.normal import normalize
+from proofkit.tactics.normal import normal_form, normalize
+from proofkit.tactics.recurrences import has_recurrence
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.scalar import plainly, prove_scalar
-from proofkit.tactics.series import by_series
+from proofkit.tactics.series import by_series, by_whole_series
 from proofkit.tactics.side import Solver, backward, introduce, is_compound, side
 from proofkit.terms import REAL, Bind, Term, app, subterms
 from proofkit.terms.build import ZERO, eq, le, lt, neg, sub
@@ -48,6 +50,7 @@ class Effort:
     hints: tuple[Rule, ...] = ()
     unasked: bool = False  # whether laws and theorems that were not named may be used for the rewrites
     deep: bool = True  # if not, the goal must be closed by normal forms alone
+    inside: bool = False  # whether the rewrites wait until a binder has been opened, so that both sides guide them
 
     def __call__(self, context: Context, goal: Term) -> Fact | None:
         if known := context.lookup(goal):
@@ -133,16 +136,22 @@ def _schedule(context: Context, goal: Term, hints: tuple[Rule, ...]) -> Iterator
         yield 1300, _by_induction
     if _restates_known_bounds(context, goal):
         yield 300, _by_algebra
+    yield 300, partial(by_whole_series, solve=_premise)
     tail = _bounds_a_probability(goal)
     yield 150 if tail else 600, Effort(0, 0, hints)
     if tail:  # a union bound and then a tail bound, most often
         yield 1200, Effort(2, 0, hints, unasked=True)
     yield 400, Effort(1, 0, hints, unasked=True, deep=False)
+    if any(head(term) == "exp" for term in subterms(goal)):
+        yield 700, _by_halves
     yield 600, Effort(1, 0, hints, unasked=True)
     yield 400, Effort(0, 1, hints)
     if any(head(term) == "ite" for term in subterms(goal)):
         yield 1000, Effort(2, 0, hints, unasked=True)
     yield 300, _by_sign
+    yield 700, partial(by_chords, solve=Effort(0, 1))
+    if _nests_a_mean(context, goal):
+        yield 600, Effort(1, 0, hints, unasked=True, inside=True)
     yield 400, Effort(1, 1, hints, unasked=True)
     if not any(head(term) == "product" for term in subterms(goal)):  # the laws of samples have done that
         yield 2000, _by_induction
@@ -159,6 +168,20 @@ def _bounds_a_probability(goal: Term) -> bool:
     return drawn and not any(head(term) == "expect" for term in subterms(large))
 
 
+def _nests_a_mean(context: Context, goal: Term) -> bool:
+    outer = outer_binders(normal_form(context, goal))
+    return any(
+        head(term) == "expect" for binder in outer if binder.kind in ("sum", "prod") for term in subterms(binder)
+    )
+
+
+def _by_halves(context: Context, goal: Term) -> Fact | None:
+    """Each of two tails has half the bound."""
+    halves = two_tails(goal)
+    facts = [need(Effort(1, 0, unasked=True)(context, context.reducing(goal, half))) for half in halves[1:]]
+    return kernel.decide(goal, [*facts, need(Effort()(context, halves[0]))]) if halves else None
+
+
 def _restates_known_bounds(context: Context, goal: Term) -> bool:
     """Whether each sum or expectation of the goal is in a known relation, so that none may need to be opened."""
     binders = set(outer_binders(goal)) if head(goal) in ("le", "lt", "eq") else set()
@@ -173,7 +196,9 @@ def _by_algebra(context: Context, goal: Term) -> Fact | None:
 def _premise(context: Context, goal: Term) -> Fact | None:
     if is_compound(goal):
         return context.lookup(goal) or introduce(context, goal, _premise)
-    return side(context, goal) or Effort()(context, goal) or Effort(0, 1)(context, goal)
+    fact = side(context, goal) or Effort()(context, goal) or Effort(0, 1)(context, goal)
+    counts = fact is None and any(head(term) == "factorial" for term in subterms(goal)) and context.likely(goal)
+    return _by_induction(context, goal) if counts else fact
 
 
 def _by_induction(context: Context, goal: Term) -> Fact | None:
@@ -181,7 +206,9 @@ def _by_induction(context: Context, goal: Term) -> Fact | None:
 
 
 def _case(context: Context, goal: Term) -> Fact | None:
-    efforts = (Effort(0, 0), Effort(0, 1), Effort(1, 0, unasked=True))
+    efforts: tuple[Solver, ...] = (Effort(0, 0), Effort(0, 1), Effort(1, 0, unasked=True))
+    if outer_binders(goal) and has_recurrence(context):  # the hypothesis and one step say all, with the sums whole
+        efforts = (Effort().at_leaf, *efforts)
     return next(filter(None, (effort(with_equations(context), goal) for effort in efforts)), None)
 
 
@@ -236,6 +263,8 @@ def _compare(context: Context, goal: Term, effort: Effort) -> Fact | None:
     if not effort.deep:
         return _by_moves(context, goal, effort)
     structural = bool(outer_binders(goal))
+    if effort.inside and not any(outer.variable for outer in context.lineage()):
+        return descend(context, goal, effort) if structural else None
     if fact := _by_logic(context, goal, effort, thorough=not structural):
         return fact
     if fact := _by_moves(context, goal, effort):
@@ -322,9 +351,12 @@ def _link(deep: bool, context: Context, goal: Term) -> Fact | None:
 
 
 def _after_move(context: Context, goal: Term, view: Term, changed: Term, rest: Effort, equal: bool) -> Fact | None:
-    with context.session.budget.share(_AFTER_MOVE * (1 + rest.moves) if not rest.hints else WORK):
-        if fact := through(context, view, changed, rest, equal):
-            return fact if view == goal else restate(context, fact, goal)
+    ways: list[tuple[int, Solver]] = [(_AT_ONCE, rest.at_leaf)] if rest.moves and rest.deep else []
+    ways.append((_AFTER_MOVE * (1 + rest.moves) if not rest.hints else WORK, rest))
+    for units, solve in ways:
+        with context.session.budget.share(units):
+            if fact := through(context, view, changed, solve, equal):
+                return fact if view == goal else restate(context, fact, goal)
     return None
 
 

@@ -13,6 +13,7 @@ from proofkit.kernel import Fact
 from proofkit.tactics.budget import Budget, ExhaustedError
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import cut, detach, function_of, need, operands, rewrite
+from proofkit.tactics.leaves import outer_binders
 from proofkit.tactics.matching import head, replace
 from proofkit.tactics.normal import normalize
 from proofkit.tactics.polynomial import rank
@@ -64,6 +65,20 @@ def by_series(context: Context, goal: Term, solve: Solver) -> Fact | None:
             return prover.premise(goal)
         sums = [(operands(term)[0], operands(term)[1]) for term in dict.fromkeys(found) if not term.loose]
         return prover.settle(goal, sums) if sums else None
+    return None
+
+
+def by_whole_series(context: Context, goal: Term, solve: Solver) -> Fact | None:
+    """Bound a sum of terms that are not negative by the infinite one, where the bound does not depend on its length."""
+    small, large = operands(goal) if head(goal) in ("le", "lt") else (ZERO, ZERO)
+    for total in outer_binders(small):
+        if total.kind != "sum" or total.domain is None or head(total.domain) != "range":
+            continue
+        a, n = operands(total.domain)
+        is_formula = all(variable.type == REAL for variable in total.free)
+        if n.free and is_formula and n.free.isdisjoint(large.free | total.body.free | a.free):
+            bound = _Prover(context, solve).law("series_at_least_part", f=function_of(total), a=a, n=n)
+            return by_series(context.derive(bound), goal, solve)
     return None
 
 
@@ -131,6 +146,7 @@ class _Prover:
     def __init__(self, context: Context, solve: Solver) -> None:
         self.context, self.solve = context, solve
         self.unsolved: list[Series] = []  # those for which no equation was found
+        self.speaks_of_pi = False  # if the goal does not, it has no need of the axiom about π
 
     def premise(self, goal: Term) -> Fact | None:
         context = self.context
@@ -225,12 +241,21 @@ class _Prover:
                 whole = self.law("series_exponential", f=f, c=term.factorial[0])
                 return [whole, self._written_out(self.law("series_in_two", f=f, a=ZERO, m=a))]
         with suppress(StuckError):
+            if term.hyperbolic:
+                whole = self.law(("series_even", "series_odd")[term.hyperbolic[1]], f=f, c=term.hyperbolic[0])
+                return [whole, self._written_out(self.law("series_in_two", f=f, a=ZERO, m=a))]
+        with suppress(StuckError):
+            if term.is_inverse_square and constant(a) and self.speaks_of_pi:
+                whole = self.law("series_inverse_squares", f=f)
+                return [whole, self._written_out(self.law("series_in_two", f=f, a=ONE, m=a))]
+        with suppress(StuckError):
             if term.potential:
                 return [self._written_out(self.law("series_telescoping", m=a, g=term.potential, **own))]
         self.unsolved.append((f, a))
         return []
 
     def settle(self, goal: Term, sums: list[Series]) -> Fact | None:
+        self.speaks_of_pi = App("pi") in subterms(goal)
         facts = [fact for series in sums for fact in self.equations(*series)]
         if fact := self._finish(goal, facts) or self._by_tails(goal, facts):
             return fact

@@ -10,11 +10,11 @@ from flint import arb, ctx
 from proofkit.notation.symbolic import antidifference
 from proofkit.tactics.derived import operands
 from proofkit.tactics.matching import head
-from proofkit.tactics.polynomial import expand, term_of
+from proofkit.tactics.polynomial import expand, monomial_term, sum_of, term_of
 from proofkit.tactics.scalar.samples import Points
 from proofkit.terms import App, Num, Term, Var, app, bind, fresh, substitute, subterms
 from proofkit.terms.build import ONE, ZERO, add, call, div, mul, neg, sub
-from proofkit.terms.constants import degree
+from proofkit.terms.constants import constant, degree
 
 NOTHING = bind("lambda", Var("k"), None, ZERO)
 _GRID = 1000  # a multiplier is rounded to a multiple of one over this
@@ -76,12 +76,35 @@ class Summand:
     def recurrence(self) -> tuple[Term, Term] | None:
         """c and h with f(k + 1) = c f(k) + h(k), for a geometric term times a polynomial. h has a lower degree."""
         if self.geometric is None:
-            return None
+            absorbed = self._absorbed(ONE, self.body)
+            return (ZERO, absorbed) if absorbed else None
         ratio, powers, rest = self.geometric
+        if absorbed := self._absorbed(powers, rest):
+            return ZERO, absorbed
         atoms = [(atom, power) for monomial in expand(rest) for atom, power in monomial if self.k in atom.free]
         if not all(atom == self.k and 0 < power <= _HIGHEST_DEGREE for atom, power in atoms):
             return None
         return ratio, self.function(mul(mul(ratio, self._difference(rest)), powers)) if atoms else NOTHING
+
+    def _absorbed(self, powers: Term, rest: Term) -> Term | None:
+        """The next term, for a multiple of k over k!. That is a polynomial of lower degree over k!."""
+        factorial = app("factorial", self.k)
+        polynomial = expand(mul(rest, div(factorial, self.k)))
+        atoms = [(atom, power) for monomial in polynomial for atom, power in monomial if self.k in atom.free]
+        if not all(atom == self.k and 0 < power <= _HIGHEST_DEGREE for atom, power in atoms):
+            return None
+        terms = (monomial_term(*pair) for pair in expand(self._next(term_of(polynomial))).items())
+        return self.function(sum_of(div(mul(term, self._next(powers)), factorial) for term in terms))
+
+    @cached_property
+    def hyperbolic(self) -> tuple[Term, int] | None:
+        """c and j, for a multiple of c^(2k) over (2k + j)!, where j is 0 or 1."""
+        ratio, _, rest = self.geometric or (ONE, ONE, self.body)
+        match [each for each in _factors(rest) if self.k in each[0].free], ratio:
+            case [(App("factorial", (n,)), True)], App("pow", (c, Num(2))) | (Num(1) as c):
+                j = constant(term_of(expand(sub(n, mul(Num(2), self.k)))))
+                return (c, int(j)) if j is not None and j in (0, 1) else None
+        return None
 
     @cached_property
     def factorial(self) -> tuple[Term, bool] | None:
@@ -91,6 +114,10 @@ class Summand:
         if not any(head(factor) == "factorial" and below for factor, below in varying):
             return None
         return ratio, varying == [(app("factorial", self.k), True)]
+
+    @property
+    def is_inverse_square(self) -> bool:
+        return expand(self.body) == {((self.k, -2),): 1}
 
     @cached_property
     def integral(self) -> Term | None:

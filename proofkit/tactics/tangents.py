@@ -15,7 +15,7 @@ from proofkit.kernel import Fact
 from proofkit.kernel.calculus import derivative
 from proofkit.tactics.binders import lift
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import operands
+from proofkit.tactics.derived import operands, right
 from proofkit.tactics.leaves import outer_binders
 from proofkit.tactics.limits import limits
 from proofkit.tactics.matching import Match, head, replace
@@ -24,7 +24,7 @@ from proofkit.tactics.polynomial import cancel, expand, sum_of, term_of
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import side
 from proofkit.terms import REAL, Bind, Num, Term, Var, bind, fresh, open_body, substitute
-from proofkit.terms.build import ONE, add, div, le, member, mul, neg, sub
+from proofkit.terms.build import ONE, ZERO, add, div, le, lt, member, mul, neg, sub
 from proofkit.terms.types import set_of
 
 _MOST_HYPOTHESES = 3
@@ -85,10 +85,16 @@ def with_multipliers(context: Context, goal: Term, binder: Bind, variable: Var) 
             multipliers = [ONE, neg(ONE)] if head(fact.prop) == "eq" else [ONE]
             if len(pieces) == 1 and head(fact.prop) == "eq":
                 multipliers += _balancing(body, pieces[0], div(neg(term_of(rest)), count))
+            elif len(pieces) == 1 and binder.kind == "expect":
+                outside = term_of(lift(sub(large, small), binder.kind, domain, variable)[1])
+                multipliers += _touching(context, binder, add(body, outside), add(pieces[0], term_of(rest)))
             choices += [[*((mul(m, slack), fact) for m in multipliers), None]] * bool(pieces)
     if len(choices) == 2:  # as for √(pq) ≤ (p + q)/2
         both = [each[0] for each in choices if each[0]]
-        yield le(add(small, div(sum_of(term for term, _ in both), Num(2))), large), [fact for _, fact in both]
+        for sign in (1, -1) if all(head(fact.prop) == "eq" for _, fact in both) else (1,):
+            for other in (1, -1) if head(both[1][1].prop) == "eq" else (1,):
+                mean = div(add(mul(Num(sign), both[0][0]), mul(Num(other), both[1][0])), Num(2))
+                yield le(add(small, mean), large), [fact for _, fact in both]
     for chosen in itertools.product(*choices[:_MOST_HYPOTHESES]):
         if taken := [each for each in chosen if each]:
             yield le(add(small, sum_of(term for term, _ in taken)), large), [fact for _, fact in taken]
@@ -102,6 +108,18 @@ def _instances(context: Context, goal: Term) -> Iterator[Fact]:
             case Bind("forall", domain, body) if domain and domain.type == set_of(value.type) and outer_binders(body):
                 if membership := side(context, member(value, domain)):
                     yield kernel.apply(kernel.instantiate(fact, value), membership)
+
+
+def _touching(context: Context, binder: Bind, gap: Term, slack: Term) -> list[Term]:
+    """The multiple of a hypothesis's slack that equals the goal's gap where that slack is largest."""
+    inside, variable = context.enter(binder.variable, binder.domain)
+    varying = [(atom, number) for m, number in expand(slack).items() for atom, _ in m if variable in atom.free]
+    if len(varying) != 1 or not (end := limits(inside, varying[0][0], {variable})[varying[0][1] > 0]):
+        return []
+    gap, slack = (replace(each, varying[0][0], end) for each in (gap, slack))
+    if variable in gap.free or not side(context, lt(ZERO, slack)):
+        return []
+    return [right(normalize(context, div(gap, slack)))]
 
 
 def _balancing(body: Term, piece: Term, mean: Term) -> list[Term]:

@@ -19,8 +19,8 @@ def bounded(term: str, limit: str) -> str:
     return rf"\forall n: ({WHOLE} \implies (\sum_{{k=a}}^n {term}) \le {limit})"
 
 
-def summable(term: str) -> str:
-    return r"\exists M: " + bounded(f"|{term}|", "M")
+def summable(term: str, start: str = "a") -> str:
+    return r"\exists M: " + bounded(f"|{term}|", "M").replace("k=a", f"k={start}")
 
 
 def eventually(claim: str) -> str:
@@ -589,5 +589,176 @@ law(
             r"\le t/3",
         ),
     ),
+    title="the exponential series",
+)
+law(
+    "series_at_least_part",
+    [START, WHOLE, r"a - 1 \le n", SUMMABLE, beyond("a", NONNEGATIVE)],
+    rf"{PARTIAL} \le {SERIES}",
+    have(rf"(\sum_{{k=a}}^{{n + 1 - 1}} f(k)) \le {SERIES}", by=use("series_at_least_head", a="a", m="n + 1", f="f")),
+)
+SQUARES = r"\frac{1}{k^2}"
+law(
+    "series_inverse_squares",
+    [SUMMABLE.replace("k=a", "k=1"), beyond("1", f"f(k) = {SQUARES}")],
+    r"\sum_{k=1}^{\infty} f(k) = \frac{\pi^2}{6}",
+    chain(
+        rf"\sum_{{k=1}}^{{\infty}} f(k) = \sum_{{k=1}}^{{\infty}} {SQUARES}",
+        step(r"= \frac{\pi^2}{6}", by="pi_by_squares"),
+    ),
+    title="Euler's sum",
+)
+
+# The even and the odd terms of the exponential series.
+PAIRED = beyond("0", "g(k) = f(2k) + f(2k + 1)")
+law(
+    "sum_in_pairs",
+    [WHOLE, r"0 \le n", PAIRED],
+    r"\sum_{k=0}^n g(k) = \sum_{k=0}^{2n + 1} f(k)",
+    induction(
+        "n",
+        base=[have(r"g(0) = f(2 \cdot 0) + f(2 \cdot 0 + 1)")],
+        step=[have(r"g(n + 1) = f(2 (n + 1)) + f(2 (n + 1) + 1)")],
+    ),
+)
+law(
+    "series_in_pairs",
+    [FROM_ZERO, summable("g(k)", "0"), PAIRED],
+    r"\sum_{k=0}^{\infty} g(k) = \sum_{k=0}^{\infty} f(k)",
+    *within_any_gap(
+        r"|(\sum_{k=0}^{\infty} g(k)) - \sum_{k=0}^{\infty} f(k)|",
+        *(
+            settled(index, near(f"{f}(k)", "t/2").replace("k=a", "k=0"), use("series_near", a="0", f=f, t="t/2"))
+            for index, f in ("pf", "qg")
+        ),
+        *past("p", "q", "0"),
+        have(near("g(k)", "t/2").replace("k=a", "k=0")),
+        have(r"|(\sum_{k=0}^{\infty} f(k)) - \sum_{k=0}^{2n + 1} f(k)| \le t/2"),
+        conclude(by=use("sum_in_pairs", n="n", f="f", g="g")),
+    ),
+)
+law(
+    "summable_exponential",
+    TAYLOR,
+    FROM_ZERO,
+    have(
+        r"(k + 1) \cdot |f(k + 1)| \le |c| \cdot |f(k)|",
+        have(r"(k + 1) \cdot f(k + 1) = c \cdot f(k)"),
+        assume=COUNTING,
+    ),
+    conclude(by=use("summable_by_factorial", a="0", c="|c|", f="f")),
+)
+POWERS = r"\frac{{({})^k}}{{k!}}".format
+law("exponential_step", COUNTING, rf"(k + 1) \cdot \frac{{c^{{k + 1}}}}{{(k + 1)!}} = c \cdot {POWERS('c')}")
+law(
+    "series_of_powers",
+    "",
+    "(" + summable(POWERS("c"), "0") + rf") \land \sum_{{k=0}}^{{\infty}} {POWERS('c')} = e^c",
+    have(
+        beyond("0", rf"(k + 1) \cdot \frac{{c^{{k + 1}}}}{{(k + 1)!}} = c \cdot {POWERS('c')}"), by="exponential_step"
+    ),
+    have(summable(POWERS("c"), "0"), by=use("summable_exponential", c="c", f=rf"k \mapsto {POWERS('c')}")),
+    have(rf"\sum_{{k=0}}^{{\infty}} {POWERS('c')} = e^c"),
+)
+FIRST, SECOND, FOREVER = rf"d \cdot {POWERS('c')}", rf"d \cdot {POWERS('-c')}", r"\sum_{k=0}^{\infty}"
+law(
+    "series_of_scaled_powers",
+    "",
+    rf"({summable(FIRST, '0')}) \land {FOREVER} {FIRST} = d \cdot e^c",
+    have(summable(POWERS("c"), "0"), by=use("series_of_powers", c="c")),
+    have(summable(FIRST, "0")),
+    have(rf"{FOREVER} {FIRST} = d \cdot e^c"),
+)
+for name, j, sign in (("even", "", "+"), ("odd", " + 1", "-")):
+    STEPS = beyond("0", rf"(2k + 1{j}) (2k + 2{j}) \cdot f(k + 1) = c^2 f(k)")
+    SIZE = r"c \cdot " * bool(j)
+    BOTH = f"({FIRST} {sign} {SECOND})"
+    PARTS = {
+        "a": "0",
+        "c": "(-1)" if j else "1",
+        "f": r"k \mapsto u(k)",
+        "g": rf"k \mapsto {SECOND}",
+        "h": rf"k \mapsto {FIRST}",
+    }
+    TERM = rf"2d \cdot \frac{{c^{{2k{j}}}}}{{(2k{j})!}}"
+    law(
+        f"{name}_terms",
+        [STEPS, WHOLE, r"0 \le n"],
+        rf"{SIZE}f(n) \cdot (2n{j})! = f(0) \cdot c^{{2n{j}}}",
+        induction(
+            "n",
+            step=[
+                have(rf"(2 (n + 1){j})! = (2n + 1{j}) (2n + 2{j}) \cdot (2n{j})!"),
+                have(rf"c^{{2 (n + 1){j}}} = c^{{2n{j}}} \cdot c^2"),
+                chain(
+                    rf"{SIZE}f(n + 1) \cdot (2 (n + 1){j})!",
+                    rf"= {SIZE}((2n + 1{j}) (2n + 2{j}) \cdot f(n + 1)) \cdot (2n{j})!",
+                    rf"= {SIZE}(c^2 f(n)) \cdot (2n{j})!",
+                    rf"= c^2 \cdot ({SIZE}f(n) \cdot (2n{j})!)",
+                    rf"= c^2 \cdot (f(0) \cdot c^{{2n{j}}})",
+                    rf"= f(0) \cdot c^{{2 (n + 1){j}}}",
+                ),
+            ],
+        ),
+    )
+    law(
+        f"series_of_{name}_powers",
+        [summable("g(k)", "0"), beyond("0", f"g(k) = {TERM}")],
+        rf"\sum_{{k=0}}^{{\infty}} g(k) = d \cdot (e^c {sign} e^{{-c}})",
+        let(f"u(k) = {BOTH}"),
+        have(
+            "g(k) = u(2k) + u(2k + 1)",
+            have(f"g(k) = {TERM}"),
+            have("(-c)^{2k} = c^{2k}"),
+            have("(-c)^{2k + 1} = -c^{2k + 1}"),
+            assume=COUNTING,
+        ),
+        have(summable(FIRST, "0"), by=use("series_of_scaled_powers", c="c", d="d")),
+        have(summable(SECOND, "0"), by=use("series_of_scaled_powers", c="-c", d="d")),
+        have(summable("u(k)", "0"), by=use("summable_linear", PARTS)),
+        chain(
+            step(
+                rf"\sum_{{k=0}}^{{\infty}} u(k) = {PARTS['c']} \cdot ({FOREVER} {SECOND}) + {FOREVER} {FIRST}",
+                by=use("series_linear", PARTS),
+            ),
+            step(
+                rf"= d \cdot (e^c {sign} e^{{-c}})",
+                by=[use("series_of_scaled_powers", c=x, d="d") for x in ("c", "-c")],
+            ),
+        ),
+        conclude(by=use("series_in_pairs", f=r"k \mapsto u(k)", g="g")),
+    )
+    law(
+        f"series_{name}",
+        [FROM_ZERO, STEPS],
+        rf"{SIZE}\sum_{{k=0}}^{{\infty}} f(k) = \frac{{f(0)}}{{2}} \cdot (e^c {sign} e^{{-c}})",
+        let("d = f(0)/2"),
+        have(
+            f"{SIZE}f(k) = {TERM}",
+            have(rf"{SIZE}f(k) \cdot (2k{j})! = f(0) \cdot c^{{2k{j}}}", by=use(f"{name}_terms", f="f", c="c", n="k")),
+            assume=COUNTING,
+        ),
+        *[
+            have(summable("0", "0"), by=use("summable_zero", a="0")),
+            have(summable(r"c \cdot f(k)", "0")),
+            have(r"c \cdot \sum_{k=0}^{\infty} f(k) = \sum_{k=0}^{\infty} c \cdot f(k)"),
+        ]
+        * bool(j),
+        conclude(by=use(f"series_of_{name}_powers", c="c", d="d", g=rf"k \mapsto {SIZE}f(k)")),
+        title="the exponential series",
+    )
+law(
+    "exponential_above_term",
+    [r"n \in \mathbb{Z}", r"0 \le n", r"0 \le x"],
+    r"\frac{x^n}{n!} \le e^x",
+    have(summable(POWERS("x"), "0"), by=use("series_of_powers", c="x")),
+    chain(
+        step(
+            rf"\frac{{x^n}}{{n!}} \le \sum_{{k=0}}^{{\infty}} {POWERS('x')}",
+            by=use("series_at_least_term", a="0", m="n", f=rf"k \mapsto {POWERS('x')}"),
+        ),
+        step("= e^x", by=use("series_of_powers", c="x")),
+    ),
+    role="step",
     title="the exponential series",
 )

@@ -1,5 +1,6 @@
 """The sign of a term: factor its normal form, then try each method on the irreducible factors."""
 
+import itertools
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -11,7 +12,7 @@ from proofkit.tactics.rules import StuckError
 from proofkit.tactics.scalar.anchors import ends
 from proofkit.tactics.scalar.bounds import by_bounds, estimates, relations, without_bystander
 from proofkit.tactics.scalar.boxes import by_bisection, by_pieces
-from proofkit.tactics.scalar.cases import in_each, sign_cases
+from proofkit.tactics.scalar.cases import either_side, in_each, sign_cases
 from proofkit.tactics.scalar.inference import above, carried, weakened
 from proofkit.tactics.scalar.lemmas import ask, connected, separate
 from proofkit.tactics.scalar.logarithms import by_exponentials, by_logarithms, sides_of, trapped
@@ -35,7 +36,7 @@ from proofkit.tactics.scalar.signs import (
 from proofkit.tactics.scalar.slopes import by_concavity, by_least_value, by_slope, curves
 from proofkit.tactics.scalar.substitution import by_reciprocal
 from proofkit.terms import Num, Term, Var, parts
-from proofkit.terms.build import ZERO, eq, free_variables, le, lt
+from proofkit.terms.build import ZERO, eq, free_variables, le, lt, sub
 from proofkit.terms.constants import constant
 
 Attempt = Callable[[], Fact | None]
@@ -199,6 +200,9 @@ def _expensive(problem: Problem, polynomial: Term, strict: bool) -> Iterator[Att
         elif varying(polynomial, "log") and not crowded:
             yield partial(by_reciprocal, problem, goal, x)
     yield partial(by_exponentials, problem, polynomial, strict, 1)
+    for x, y in itertools.combinations(free_variables([polynomial]), 2):
+        if {-1, 1} <= problem.signs(sub(x, y)) and problem.points(polynomial).is_symmetric(polynomial, x, y):
+            yield partial(in_each, problem, goal, either_side(x, y), 1)
 
 
 def _by_first_values(problem: Problem, goal: Term, n: Var) -> Fact | None:

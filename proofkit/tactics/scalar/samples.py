@@ -91,6 +91,10 @@ class Points:
             self._signs[term] = frozenset(found - {2})
         return self._signs[term]
 
+    def is_symmetric(self, term: Term, x: Var, y: Var) -> bool:
+        swapped = self.moved(x, self.variables[y]).moved(y, self.variables[x])
+        return all(a.overlaps(b) for a, b in zip(self.values(term), swapped.values(term), strict=True))
+
     def refutes(self, prop: Term) -> bool:
         return False in self.truth(prop)
 
