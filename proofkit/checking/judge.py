@@ -18,6 +18,7 @@ from proofkit.tactics.context import Context, Session
 from proofkit.tactics.derived import need
 from proofkit.tactics.leftover import leftovers
 from proofkit.tactics.rules import Laws, Rule
+from proofkit.tactics.scalar import plainly
 from proofkit.tactics.search import quickly, search
 from proofkit.tactics.series import fixed_sums
 from proofkit.terms import REAL, App, Bind, Term, subterms
@@ -197,7 +198,7 @@ class _Trial:
             return _refuted(report)
         if conditions and not report.valued:
             return self._never_defined(context, conditions, first)
-        shown = tuple(map(self.setting.latex, conditions))
+        shown = tuple(map(self.setting.latex, _independent(self.setting.context, conditions)))
         result = describe(fact, context, self.goal, [rule.name for rule in self.hints])
         result = replace(result, conditions=shown, models=report.models)
         if not report.models and BOUNDED in result.regularity:
@@ -242,6 +243,16 @@ class _Trial:
             if reason:
                 return Judgement(Result(Verdict.REFUTED, reason, counterexample=report.undefined))
         return Judgement(Result(Verdict.OPEN, f"it is defined only where ${needs}$, and no such case was found"))
+
+
+def _independent(context: Context, conditions: Sequence[Term]) -> list[Term]:
+    """The conditions, less each that plainly follows from others which need no condition themselves."""
+    kept = list(conditions)
+    for condition in sorted(conditions, key=lambda condition: -condition.size):
+        others = [other for other in kept if other != condition and not kernel.definedness(other)]
+        if others and plainly(condition, [*context.facts, *map(kernel.assume, others)], context.laws):
+            kept.remove(condition)
+    return kept
 
 
 def _is_borne_out(hypotheses: Sequence[Term], goal: Term, share: float) -> bool:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from proofkit.errors import KernelError
 from proofkit.kernel.facts import Fact, conclude, standalone
-from proofkit.terms import REAL, App, Num, Term, Var, app, bind, fresh, substitute
+from proofkit.terms import REAL, App, Bind, Num, Term, Var, app, bind, fresh, opened, substitute
 from proofkit.terms.build import ONE, ZERO, add, call, closure, conjunction, div, eq, implies, le, lt, mul, ne, neg, sub
 from proofkit.terms.constants import constant
 
@@ -27,6 +27,13 @@ def derivative(term: Term, variable: Var) -> Derivative:
     def slope(part: Term) -> Term:
         if part == variable:
             return ONE
+        if isinstance(part, Bind) and part.kind == "sum" and part.domain and variable not in part.domain.free:
+            index, body = opened(part)
+            each = derivative(body, variable)
+            continuous.append(app("finite", part.domain))
+            for conditions, own in ((continuous, each.continuous), (smooth, each.smooth)):
+                conditions.extend(bind("forall", index, part.domain, prop) for prop in own)
+            return bind("sum", index, part.domain, each.slope)
         if not isinstance(part, App):
             raise KernelError(f"{part!r} cannot be differentiated by {variable!r}")
         partials, closed, strict = _partials(part)
@@ -54,6 +61,8 @@ def _partials(term: App) -> tuple[list[Term], list[Term], list[Term]]:
             return [div(ONE, b), neg(div(term, b))], [ne(b, ZERO)], []
         case "exp", _:
             return [term], [], []
+        case "abs", (a,):
+            return [div(a, term)], [], [ne(a, ZERO)]
         case "log", (a,):
             return [div(ONE, a)], [lt(ZERO, a)], []
         case "sqrt", (a,):

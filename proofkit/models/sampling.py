@@ -71,7 +71,7 @@ class Sampler:
             return random.choice(_NICE)
         if self._style == "fine":
             return fmpq(random.randint(1, 60), random.choice((5, 10, 20)))
-        reach = 3 if self._style == "wide" else random.choice((8, 12, 40))
+        reach = 3 if self._style == "wide" else random.choice((8, 12, 40, 40, 200))
         return random.randint(1, 9) * fmpq(10) ** random.randint(-reach, reach)
 
     def _share(self) -> fmpq:

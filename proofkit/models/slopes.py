@@ -15,16 +15,23 @@ Dual = tuple[Real, Real]
 def compile_derivative(function: Term, point: Code, compile_: Compile) -> Code:
     compiled = cache(lambda term: compile_(term, False))
 
-    def dual(term: Term, env: Env) -> Dual:
-        if not mentions(term):
+    def dual(term: Term, env: Env, depth: int = 0) -> Dual:
+        """`depth` counts the sums between the term and the variable of differentiation."""
+        if not mentions(term, depth):
             return compiled(term)(env), ZERO
         if isinstance(term, Bound):
-            return env[-1], ONE
+            return env[-1 - depth], ONE
+        if isinstance(term, Bind) and term.kind == "sum" and term.domain and not mentions(term.domain, depth):
+            members = compiled(term.domain)(env).members()
+            env[0].spend(3 * cost(term.body) * len(members))
+            each = [dual(term.body, (*env, member), depth + 1) for member in members]
+            return sum(value for value, _ in each), sum(rate for _, rate in each)
         if not isinstance(term, App) or term.op not in _SMOOTH:
             raise Undecided
-        if term.op == "pow" and mentions(term.args[1]):
-            return _varying_power(dual(term.args[0], env), dual(term.args[1], env), env[0].exact)
-        return _operate(term.op, [dual(arg, env) for arg in term.args], env[0].exact)
+        args = [dual(arg, env, depth) for arg in term.args]
+        if term.op == "pow" and mentions(term.args[1], depth):
+            return _varying_power(args[0], args[1], env[0].exact)
+        return _operate(term.op, args, env[0].exact)
 
     def slope(env: Env) -> Real:
         if not isinstance(function, Bind) or function.kind != "lambda":

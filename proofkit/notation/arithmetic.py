@@ -94,6 +94,8 @@ def _name_is_called(env: Environment, node: Node) -> bool:
         kind = env.kind(symbol.meaning)
         return usage_of(symbol.reach).is_called(name) if kind == "?" else kind == "function"
     single, family = env.find(name, False), env.find(name, True)
+    if any(symbol and vectors.is_matrix(symbol.meaning) for symbol in (single, family)):
+        return False
     if family and family.declared and not family.indices:
         return True
     if single and single.declared:
@@ -132,7 +134,7 @@ def _call(env: Environment, head: Node, following: Node) -> Node | Draft:
     if group is None:
         return env.read(head)
     if head.kind == "name":
-        if special := chance.plain_call(env, head, group, following):
+        if special := chance.plain_call(env, head, group, following) or vectors.trace(env, head, group):
             return _graft(following, group, special)
         if len(group.args) == 1 and not _name_is_called(env, head):
             if _EITHER.fullmatch(head.text) and not (env.exists(head.text) or env.usage.is_seen_alone(head.text)):
@@ -156,7 +158,7 @@ def product(env: Environment, node: Node) -> Draft:
     while pending:
         head = plain(env, pending.pop(0))
         if pending and (row := vectors.transposed(env, head)):
-            factors.append(vectors.dot(env, head, row, env.read(pending.pop(0))))
+            factors.append(vectors.dot(env, head, row, vectors.column(env, pending)))
         elif pending and pending[0].text == "[]" and head.kind == "name" and looks_like_function(head.text):
             raise env.error("square brackets after a function are ambiguous; use round ones, or `\\cdot`", pending[0])
         elif pending and not brackets(pending[0]) and chance.is_bare_mean(env, head, pending[0]):
@@ -185,6 +187,8 @@ def power(env: Environment, node: Node) -> Draft:
     draft = env.read(base)
     if env.kind(draft) == "bool" and exponent.text in ("c", "C", r"\mathrm{c}", r"\mathsf{c}"):
         return env.op("not", node, draft, form=Form("event"))
+    if vectors.is_matrix(draft) and exponent.text in vectors.TRANSPOSES:
+        return vectors.transpose(env, node, draft)
     if env.kind(draft) == "set":
         return tuples(env, node, draft)
     return env.op("pow", node, env.require(draft, REAL, base), env.read(exponent, REAL))

@@ -10,6 +10,8 @@ from proofkit.notation.tree import Node
 from proofkit.terms import BOOL, REAL, App, Bind, Num, Term, app, stem, subterms
 from proofkit.terms.build import sub
 
+_COVARIANCES = (r"\mathrm{Cov}", r"\mathrm{cov}")
+
 
 def _random_symbols(env: Environment, name: str, indexed: bool = False) -> list[Symbol]:
     found = [env.find(name, applied) for applied in ((True,) if indexed else (False, True))]
@@ -17,7 +19,15 @@ def _random_symbols(env: Environment, name: str, indexed: bool = False) -> list[
 
 
 def plain_call(env: Environment, head: Node, group: Node, factor: Node) -> Draft | None:
-    """`E(X)` and `P(A)`, where the letter is not otherwise used and its operand is random."""
+    """`E(X)`, `P(A)` and `\\mathrm{Cov}(X, Y)`, where the name is not otherwise used and its operand is random."""
+    if (
+        head.text in _COVARIANCES
+        and len(group.args) == 2
+        and not env.exists(head.text)
+        and _mentions_random(env, group)
+    ):
+        centred = [Node("sub", head.offset, args=[each, _mean(each)]) for each in group.args]
+        return expectation(env, _mean(Node("mul", head.offset, args=centred)))
     if head.text not in ("E", "P") or env.exists(head.text) or head.text in env.usage.numbers:
         return None
     if len(group.args) > 1 or not _mentions_random(env, group):
@@ -25,7 +35,11 @@ def plain_call(env: Environment, head: Node, group: Node, factor: Node) -> Draft
     if head.text == "E" and factor is not group:
         raise env.error("the power may be inside or outside the expectation; use square brackets", factor)
     operand = group.args[0] if head.text == "E" else Node("indicator", head.offset, args=group.args)
-    return expectation(env, Node("expect", head.offset, "mean", [operand]))
+    return expectation(env, _mean(operand))
+
+
+def _mean(operand: Node) -> Node:
+    return Node("expect", operand.offset, "mean", [operand])
 
 
 def is_bare_mean(env: Environment, head: Node, following: Node) -> bool:

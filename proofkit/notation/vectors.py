@@ -8,6 +8,8 @@ from proofkit.notation.tree import Node
 from proofkit.terms import REAL, Form, Num, Term
 from proofkit.terms.build import ONE
 
+TRANSPOSES = (r"\top", "T", r"\mathsf{T}", r"\mathrm{T}")
+_TRACES = (r"\mathrm{tr}", r"\mathrm{Tr}", r"\mathrm{trace}")
 _TWO = ready(Num(2))
 
 
@@ -30,8 +32,10 @@ def combine(env: Environment, op: str, node: Node, args: Sequence[Draft], style:
     if not vectors:
         return env.op(op, node, *args, form=Form(style))
     if op == "mul" and len(vectors) == 2:
-        if style != "cdot":
-            raise env.error("products of vectors and matrices are not read yet; use `\\langle u, v \\rangle`", node)
+        if is_matrix(args[0]):
+            return _matrix_product(env, node, args[0], args[1])
+        if style != "cdot" or is_matrix(args[1]):
+            raise env.error("a column vector cannot multiply this; write `u^\\top v` or `\\langle u, v \\rangle`", node)
         return dot(env, node, args[0], args[1])
     if (op in ("add", "sub") and len(vectors) == 1) or (op == "div" and args[1].size):
         raise env.error("a vector is combined with a number here; declare each vector with `\\in \\mathbb{R}^d`", node)
@@ -43,6 +47,45 @@ def combine(env: Environment, op: str, node: Node, args: Sequence[Draft], style:
     result = entrywise(env, node, vectors[0], general)
     result.extent = result.extent._replace(size=size) if result.extent else None
     return result
+
+
+def is_matrix(draft: Draft) -> bool:
+    return bool(draft.size and draft.extent and draft.extent.inner and draft.extent.inner.size)
+
+
+def _matrix_product(env: Environment, node: Node, matrix: Draft, other: Draft) -> Draft:
+    def general(index: Draft) -> Draft:
+        row = entry(env, node, matrix, index)
+        if is_matrix(other):
+            return _matrix_product(env, node, transpose(env, node, other), row)
+        return dot(env, node, row, other, "")
+
+    result = entrywise(env, node, matrix, general)
+    if result.extent and other.extent:
+        result.extent = result.extent._replace(inner=other.extent.inner)
+    return result
+
+
+def transpose(env: Environment, node: Node, matrix: Draft) -> Draft:
+    def of_rows(j: Draft) -> Draft:
+        draft = entrywise(env, node, matrix, lambda i: entry(env, node, entry(env, node, matrix, i), j))
+        draft.extent = rows
+        return draft
+
+    rows = Extent("vector", None, matrix.size)
+    result = entrywise(env, node, matrix, of_rows)
+    result.extent = matrix.extent and matrix.extent.inner and matrix.extent.inner._replace(inner=rows)
+    return result
+
+
+def trace(env: Environment, head: Node, group: Node) -> Draft | None:
+    """`\\mathrm{tr}(M)`, for a matrix M."""
+    if head.text not in _TRACES or env.exists(head.text) or not is_matrix(matrix := env.read(group)):
+        return None
+    index = env.require(env.local("j"), REAL, head)
+    row = entry(env, head, matrix, index)
+    indices = env.op("range", head, ready(ONE), common_size(env, head, [matrix, row]))
+    return env.binder("sum", head, index, indices, entry(env, head, row, index), "")
 
 
 def common_size(env: Environment, node: Node, vectors: Sequence[Draft]) -> Draft:
@@ -78,10 +121,16 @@ def inner(env: Environment, node: Node) -> Draft:
 
 def transposed(env: Environment, node: Node) -> Draft | None:
     """The vector u, if `node` is `u^\\top`."""
-    if node.kind != "power" or node.args[1].text not in (r"\top", "T", r"\mathsf{T}", r"\mathrm{T}"):
+    if node.kind != "power" or node.args[1].text not in TRANSPOSES:
         return None
     vector = env.read(node.args[0])
-    return vector if vector.size or node.args[1].text != "T" else None
+    return vector if (vector.size or node.args[1].text != "T") and not is_matrix(vector) else None
+
+
+def column(env: Environment, pending: list[Node]) -> Draft:
+    """What a row vector is multiplied by: the next factor, with any matrices before it. These leave `pending`."""
+    factor = env.read(node := pending.pop(0))
+    return combine(env, "mul", node, [factor, column(env, pending)]) if is_matrix(factor) and pending else factor
 
 
 def _squares(env: Environment, node: Node, value: Draft) -> Draft:
