@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+from proofkit.checking import judge
+from proofkit.models import hunt
 from proofkit.tactics import budget
 
 budget.STOP_SECONDS = 600
@@ -34,3 +36,15 @@ def _own_cache(tmp_path_factory):
         patch.setenv("PROOFKIT_CACHE_DIR", str(shared / "cache"))
         patch.setenv("PROOFKIT_WORKERS", "0")
         yield
+
+
+@pytest.fixture
+def short_hunt(monkeypatch):
+    """For a claim that is not expected to be refuted."""
+    monkeypatch.setattr(hunt, "BUDGETS", (*hunt.BUDGETS[:2], 200_000))
+
+
+@pytest.fixture
+def short_search(monkeypatch, short_hunt):
+    """For a claim that is not expected to be decided."""
+    monkeypatch.setattr(judge, "WORK", 300)

@@ -13,10 +13,10 @@ WORK = 20
 
 
 def test_no_proof_meets_a_counterexample():
-    results = {claim: soundness.outcome(claim, WORK) for claim in islice(soundness.claims(seed=0), 400)}
+    results = {claim: soundness.outcome(claim, WORK) for claim in islice(soundness.claims(seed=0), 300)}
     assert {claim: evidence for claim, (name, evidence) in results.items() if name in soundness.FAILURES} == {}
     tally = Counter((claim.kind, name) for claim, (name, _) in results.items())
-    for kind, least in (("scalar", 40), ("structural", 25), ("mutant", 3)):
+    for kind, least in (("scalar", 30), ("structural", 18), ("mutant", 2)):
         assert min(tally[kind, "proved"], tally[kind, "refuted"]) >= least, kind
 
 

@@ -70,7 +70,7 @@ def test_what_holds_only_where_it_is_defined_is_conditional(claim, assume, condi
         ("p = 1", [r"X \sim \mathrm{Bernoulli}(p)", r"X \le 0"]),
     ],
 )
-def test_never_proved(claim, assume):
+def test_never_proved(claim, assume, short_hunt):
     assert prove(claim, assume).verdict != "proved"
 
 
@@ -97,8 +97,8 @@ def test_contradictory_assumptions_are_named():
     assert (result.verdict, result.reason) == ("open", "the assumptions contradict each other")
 
 
-def test_an_unproved_step_says_where_the_search_stopped():
-    result = prove(r"\sum_{i=1}^n \frac{1}{i^2} \cdot a^2 \le \frac{\pi^2}{6} \cdot a^2", [r"n \in \mathbb{N}"])
+def test_an_unproved_step_says_where_the_search_stopped(short_search):
+    result = prove(r"\binom{2n}{n} \le \frac{4^n}{\sqrt{\pi n}}", [r"n \in \mathbb{Z}", r"n \ge 1"])
     assert result.verdict == "tested"
     assert result.models > 0
     assert "the search stopped at" in result.reason

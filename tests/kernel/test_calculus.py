@@ -11,6 +11,7 @@ from proofkit.terms import REAL, VECTOR, Bound, Num, Term, Var, app, bind, open_
 from proofkit.terms.build import ONE, ZERO, add, call, div, le, lt, mul, ne, neg, sub
 
 x, y = Var("x"), Var("y")
+S = app("range", ONE, Var("n"))
 
 
 @pytest.mark.parametrize(
@@ -27,6 +28,7 @@ x, y = Var("x"), Var("y")
         "x^{1/3}",
         "x^0",
         "x^1",
+        "|1 - x^2|",
     ],
 )
 def test_the_slope_is_the_limit_of_difference_quotients(text: str) -> None:
@@ -40,7 +42,7 @@ def test_the_slope_is_the_limit_of_difference_quotients(text: str) -> None:
 @pytest.mark.parametrize(
     "term",
     [
-        *(app(op, x) for op in ("abs", "floor", "ceil", "factorial")),
+        *(app(op, x) for op in ("floor", "ceil", "factorial")),
         *(app(op, x, y) for op in ("min", "max", "binom")),
         app("ite", lt(x, ZERO), ZERO, ONE),
         call(Var("f", VECTOR), x),
@@ -68,6 +70,9 @@ def test_an_opaque_part_without_the_variable_is_a_constant() -> None:
         (mul(ZERO, div(ONE, x)), [ne(x, ZERO)], []),
         (app("pow", x, neg(ONE)), [ne(x, ZERO)], []),
         (app("log", x), [lt(ZERO, x)], []),
+        (app("abs", x), [], [ne(x, ZERO)]),
+        (bind("sum", y, S, div(y, x)), [app("finite", S), bind("forall", y, S, ne(x, ZERO))], []),
+        (bind("sum", y, S, app("abs", x)), [app("finite", S)], [bind("forall", y, S, ne(x, ZERO))]),
         (app("sqrt", x), [le(ZERO, x)], [lt(ZERO, x)]),
         (app("pow", x, y), [lt(ZERO, x)], []),
         (app("pow", y, x), [lt(ZERO, y)], []),

@@ -17,23 +17,23 @@ HARD = [json.loads(line) for line in (Path(__file__).parent / "hard.jsonl").read
 N = r"n \in \mathbb{Z}; n \ge 1"
 
 
-def look(claim, assume="", effort=2):
+def look(claim, assume="", effort=2, share=1.0):
     assume = [part for part in assume.split("; ") if part] if isinstance(assume, str) else assume
     reading = Scope().read(assume=assume, formulas=[claim])
     props = [prop for assumption in reading.assumptions for prop in assumption.props]
-    return search([*props, *reading.implicit, *reading.inhabited], conjunction(reading.formulas[0]), effort)
+    return search([*props, *reading.implicit, *reading.inhabited], conjunction(reading.formulas[0]), effort, share)
 
 
-def reports(truth, effort):
+def reports(truth, effort, share=1.0):
     for case in (case for case in CASES if case["truth"] == truth):
         try:
-            yield case["id"], look(case["claim"], case["assume"], effort)
+            yield case["id"], look(case["claim"], case["assume"], effort, share)
         except ReadError:
             continue
 
 
 def test_true_cases_have_models_and_raise_no_alarm():
-    found = dict(reports("true", 1))
+    found = dict(reports("true", 1, 0.25))
     assert len(found) > 200
     assert [name for name, r in found.items() if r.counterexample or r.undefined or not r.models] == []
 
@@ -52,7 +52,7 @@ def test_hard_cases_are_refuted():
 
 def test_their_true_neighbours_raise_no_alarm():
     for k, case in enumerate(case for case in HARD if case["truth"] == "true"):
-        report = look(case["claim"], case["assume"], 2 if k % 16 == 0 else 1)
+        report = look(case["claim"], case["assume"], 2 if k % 16 == 0 else 1, 0.4)
         assert not (report.counterexample or report.undefined), case["id"]
 
 

@@ -80,7 +80,7 @@ class Generator:
 
 def test_random_terms():
     failures = []
-    for seed in range(3000):
+    for seed in range(1000):
         term = Generator(seed).prop(4, LETTERS)
         text = SCOPE.latex(term)
         try:

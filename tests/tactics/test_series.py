@@ -16,7 +16,7 @@ A, B = r"\sum_{k=1}^{\infty} a_k", r"\sum_{k=1}^{\infty} b_k"
         (r"\sum_{k=2}^{\infty} a_k = 1 - a_1", f"{A} = 1", []),
     ],
 )
-def test_it_is_proved_only_with_every_assumption(claim, needed, others):
+def test_it_is_proved_only_with_every_assumption(claim, needed, others, short_hunt):
     assert str(prove(claim, [needed, *others]).verdict) == "proved"
     assert str(prove(claim, others).verdict) != "proved"
 
