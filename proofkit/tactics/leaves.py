@@ -132,7 +132,7 @@ def _pascal(context: Context, goal: Term) -> Iterator[Fact]:
 def _least_bounds(context: Context, goal: Term) -> Iterator[Fact]:
     """For an event that a supremum exceeds a level: then one of its terms does."""
     tests = (operands(term)[0] for term in subterms(goal) if head(term) == "ite" and not term.loose)
-    for sides in dict.fromkeys(operands(test) for test in tests if head(test) in ("le", "lt")):
+    for sides in dict.fromkeys(operands(test) for test in tests if head(test) in ("le", "lt") and head(goal) != "eq"):
         for supremum, level in (sides, sides[::-1]):
             if isinstance(supremum, Bind) and supremum.kind == "sup" and _over_set(supremum):
                 with suppress(StuckError):
