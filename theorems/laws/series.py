@@ -673,7 +673,7 @@ for name, j, sign in (("even", "", "+"), ("odd", " + 1", "-")):
     STEPS = beyond("0", rf"(2k + 1{j}) (2k + 2{j}) \cdot f(k + 1) = c^2 f(k)")
     SIZE = r"c \cdot " * bool(j)
     BOTH = f"({FIRST} {sign} {SECOND})"
-    PARTS = {
+    HALVES = {
         "a": "0",
         "c": "(-1)" if j else "1",
         "f": r"k \mapsto u(k)",
@@ -715,11 +715,11 @@ for name, j, sign in (("even", "", "+"), ("odd", " + 1", "-")):
         ),
         have(summable(FIRST, "0"), by=use("series_of_scaled_powers", c="c", d="d")),
         have(summable(SECOND, "0"), by=use("series_of_scaled_powers", c="-c", d="d")),
-        have(summable("u(k)", "0"), by=use("summable_linear", PARTS)),
+        have(summable("u(k)", "0"), by=use("summable_linear", HALVES)),
         chain(
             step(
-                rf"\sum_{{k=0}}^{{\infty}} u(k) = {PARTS['c']} \cdot ({FOREVER} {SECOND}) + {FOREVER} {FIRST}",
-                by=use("series_linear", PARTS),
+                rf"\sum_{{k=0}}^{{\infty}} u(k) = {HALVES['c']} \cdot ({FOREVER} {SECOND}) + {FOREVER} {FIRST}",
+                by=use("series_linear", HALVES),
             ),
             step(
                 rf"= d \cdot (e^c {sign} e^{{-c}})",
