@@ -13,6 +13,7 @@ budget.STOP_SECONDS = 600
 # A process verifies each theorem of the library once. So with `--dist loadgroup` one process takes all of these.
 _NEED_THE_LIBRARY = (
     "tests/theory/test_library.py",
+    "tests/theory/test_proofs.py",
     "tests/tactics/test_scalar.py::test_the_laws_are_proved",
     "tests/render/test_course.py",
     "tests/cli/test_numbers.py",

@@ -94,6 +94,28 @@ theorem(
     ],
 )
 
+lemma(
+    "single_estimate",
+    "The estimate for one hypothesis",
+    about="Hoeffding's inequality, solved for the deviation.",
+    assume=[*N, r"Z, Z_i \text{ iid}", r"\forall z: a \le \ell(f, z) \le b", "a < b", CONFIDENCE],
+    let="risk",
+    claim=rf"\mathbb{{P}}(\hat{{R}}(f) - R(f) > {RADIUS}) \le \delta",
+    proof=[
+        let(f"t = {RADIUS}"),
+        have(r"t \ge 0"),
+        chain(
+            r"\mathbb{P}(\hat{R}(f) - R(f) > t)",
+            r"\le \mathbb{P}(\sum_{i=1}^n (\ell(f, Z_i) - \mathbb{E}[\ell(f, Z_i)]) \ge nt)",
+            step(
+                r"\le \exp(-\frac{2(nt)^2}{\sum_{i=1}^n (b - a)^2})",
+                by=use("hoeffding", a=r"i \mapsto a", b=r"i \mapsto b"),
+            ),
+            r"= \delta",
+        ),
+    ],
+)
+
 MINIMIZER = r"(\forall h \in H: \hat{R}(g) \le \hat{R}(h))"
 EXCESS = rf"\forall g \in H: ({MINIMIZER} \implies R(g) - R(f) \le 2 \mathrm{{Rad}}_n(\mathcal{{L}}) + 2 {{}})"
 
@@ -107,16 +129,7 @@ theorem(
     claim=r"\mathbb{P}(" + EXCESS.replace("{}", RADIUS) + r") \ge 1 - 2\delta",
     proof=[
         let(f"t = {RADIUS}"),
-        have(r"t \ge 0"),
-        chain(
-            r"\mathbb{P}(\hat{R}(f) - R(f) > t)",
-            r"\le \mathbb{P}(\sum_{i=1}^n (\ell(f, Z_i) - \mathbb{E}[\ell(f, Z_i)]) \ge nt)",
-            step(
-                r"\le \exp(-\frac{2(nt)^2}{\sum_{i=1}^n (b - a)^2})",
-                by=use("hoeffding", a=r"i \mapsto a", b=r"i \mapsto b"),
-            ),
-            r"= \delta",
-        ),
+        have(r"\mathbb{P}(\hat{R}(f) - R(f) > t) \le \delta", by="single_estimate"),
         have(rf"\mathbb{{P}}({GAP} \le 2 \mathrm{{Rad}}_n(\mathcal{{L}}) + t) \ge 1 - \delta", by="rademacher_bound"),
         "Outside these two bad events the minimizer is good.",
         have(rf"k \in H \land \hat{{R}}(k) \le \hat{{R}}(f) \implies R(k) - R(f) \le ({GAP}) + (\hat{{R}}(f) - R(f))"),
@@ -335,7 +348,7 @@ theorem(
             step(r"\le \frac{1}{n} \mathbb{E}[B \|\sum_{i=1}^n \epsilon_i x_i\|]", why="Cauchy–Schwarz"),
             r"= \frac{B}{n} \mathbb{E}[\|\sum_{i=1}^n \epsilon_i x_i\|]",
             step(r"\le \frac{B}{n} \sqrt{\mathbb{E}[\|\sum_{i=1}^n \epsilon_i x_i\|^2]}", by="jensen_sqrt"),
-            step(r"= \frac{B}{n} \sqrt{\sum_{i=1}^n \|x_i\|^2}", why="the cross terms have mean 0"),
+            step(r"= \frac{B}{n} \sqrt{\sum_{i=1}^n \|x_i\|^2}", by="signed_sum_squared"),
             r"\le \frac{B}{n} \sqrt{n R^2}",
             r"= \frac{BR}{\sqrt{n}}",
         ),

@@ -30,6 +30,7 @@ _ABSURD_WORK = 200
 _LEAST_WORK = 20  # for one condition, however much those before it took
 _FOR_A_MODEL = 0.25  # the share of a hunt that goes to a proved step for which the test found no model
 _SHORT_PROOF = 40  # a search that takes more work than this waits for the full test
+_SHORT_INNER_PROOF = 800
 _SHORT_TEST, _SHORT_SCALAR_TEST, _FEW_MODELS = 0.25, 0.08, 5  # shares of the full test
 _LEFTOVERS, _CONFIRMING = 3, 20  # how many are tested before one is shown, and with the work of how many glances
 
@@ -43,6 +44,7 @@ class Setting:
     latex: Callable[[Term], str]
     is_branch: bool = False  # a case of a proof, which may well be one that cannot occur
     effort: float = 1.0  # scales every budget; below 1 there is no hunt for a counterexample
+    is_inner: bool = False  # a step of a theorem whose statement is tested in full, so that a short test will do
 
     @staticmethod
     def blank(laws: Laws, latex: Callable[[Term], str]) -> Setting:
@@ -144,10 +146,11 @@ class _Trial:
         if not defined:
             context, conditions = well_defined(context, goal, setting.effort, self.clock)
         context.session.begin(budget := Budget(_scaled(WORK, setting.effort), setting.effort, self.clock))
-        budget.review_after(_SHORT_PROOF, lambda: self._full_test.counterexample)
+        short = _SHORT_INNER_PROOF if setting.is_inner else _SHORT_PROOF
+        budget.review_after(short, lambda: self._full_test.counterexample)
         context.session.conventions = not _asks_for_a_number(goal)
         fact = search(context, goal, self.hints)
-        if (fact is None or budget.spent > _SHORT_PROOF) and (report := self._full_test).counterexample:
+        if (fact is None or budget.spent > short) and (report := self._full_test).counterexample:
             return _refuted(report)
         if fact is None:
             return self._unproved(context, conditions, report)
@@ -171,6 +174,8 @@ class _Trial:
 
     def _short_test(self) -> models.Report:
         """Enough to refute most slips, and to check a short proof. If it finds few models the full test is made."""
+        if self.setting.is_inner:
+            return self._test((), _SHORT_SCALAR_TEST)
         is_scalar = all(variable.type == REAL for variable in self.goal.free)
         share = _SHORT_SCALAR_TEST if is_scalar else _SHORT_TEST
         if share < 2 * self.setting.effort:
@@ -192,14 +197,15 @@ class _Trial:
 
     def _proved(self, fact: Fact, context: Context, conditions: tuple[Term, ...], first: models.Report) -> Judgement:
         report = self._test(conditions) if conditions else first
-        if not (report.valued if conditions else report.models):
+        result = describe(fact, context, self.goal, [rule.name for rule in self.hints])
+        needs_model = conditions or BOUNDED in result.regularity or not self.setting.is_inner
+        if needs_model and not (report.valued if conditions else report.models):
             report = self._hunt(conditions, _FOR_A_MODEL)
         if report.counterexample:
             return _refuted(report)
         if conditions and not report.valued:
             return self._never_defined(context, conditions, first)
         shown = tuple(map(self.setting.latex, _independent(self.setting.context, conditions)))
-        result = describe(fact, context, self.goal, [rule.name for rule in self.hints])
         result = replace(result, conditions=shown, models=report.models)
         if not report.models and BOUNDED in result.regularity:
             reason = "it holds if the suprema exist, but the assumptions may force a class to be infinite"

@@ -14,7 +14,9 @@ lazy from proofkit.informal.grammar import Parser
 _FENCES = {r"\lvert\rvert": "bars", r"\lVert\rVert": "norm", r"\lfloor\rfloor": "floor", r"\lceil\rceil": "ceil"}
 # Nothing is known of these but that they take an argument, which needs no brackets.
 _PREFIXES = "sin cos tan cot sec csc arcsin arccos arctan det dim ker deg gcd lg tr Tr trace rank diag sign span angle"
-_KNOWN = {name: name for name in FUNCTIONS if name != "sgn"} | {"relu": "ReLU", "Tr": "tr", "trace": "tr", "tr": "tr"}
+_AMBIGUOUS = ("sgn", "sin")  # authors differ on the sign of 0, and on whether an angle is in degrees
+_KNOWN = {name: name for name in FUNCTIONS if name not in _AMBIGUOUS}
+_KNOWN |= {"relu": "ReLU", "Tr": "tr", "trace": "tr", "tr": "tr"}
 _OTHERWISE = re.compile(r"otherwise|else|o\.?/?w|其他|其它|否则|sonst|sinon", re.IGNORECASE)
 
 

@@ -140,6 +140,15 @@ def log(x: Real, exact: bool) -> Real:
     return closed.log(x) if exact else ball(x).log()
 
 
+def sin(x: Real, exact: bool) -> Real:
+    enclosure = ball(x)
+    if enclosure.is_zero():
+        return ZERO
+    if exact:
+        raise Undecided
+    return enclosure.sin()
+
+
 def sqrt(x: Real, exact: bool) -> Real:
     return power(x, HALF, exact)
 
@@ -237,6 +246,7 @@ ROUNDED: dict[str, Callable[..., Real]] = {
     "pow": power,
     "exp": exp,
     "log": log,
+    "sin": sin,
     "sqrt": sqrt,
     "binom": binomial,
     "factorial": factorial,

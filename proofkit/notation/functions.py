@@ -14,6 +14,7 @@ FUNCTIONS: Mapping[str, Callable[[Term], Term]] = {
     "exp": _exp,
     "log": partial(app, "log"),
     "ln": partial(app, "log"),
+    "sin": partial(app, "sin"),
     "cosh": lambda x: div(add(_exp(x), _exp(neg(x))), Num(2)),
     "sinh": lambda x: div(sub(_exp(x), _exp(neg(x))), Num(2)),
     "tanh": lambda x: div(sub(_exp(x), _exp(neg(x))), add(_exp(x), _exp(neg(x)))),

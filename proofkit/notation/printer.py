@@ -16,7 +16,7 @@ _CONNECTIVES = {"and": (r"\land", Level.AND), "or": (r"\lor", Level.OR), "implie
 _SIGNS = {"le": (r"\le", r"\ge"), "lt": ("<", ">")}
 _CONSTANTS = {"true": r"\top", "false": r"\bot", "rademacher": r"\mathrm{Rademacher}", "pi": r"\pi"}
 _ROUNDING = {"floor": (r"\lfloor", r"\rfloor"), "ceil": (r"\lceil", r"\rceil")}
-_BUILT_IN = ("exp", "log", "ln", "cosh", "sinh", "tanh", "coth")  # LaTeX has commands for these
+_BUILT_IN = ("exp", "log", "ln", "sin", "cosh", "sinh", "tanh", "coth")  # LaTeX has commands for these
 
 
 def _arity(type_: Type) -> int:
@@ -47,7 +47,7 @@ class Printer:
             return print_binders.binder(self, term)
         if not isinstance(term, App):
             return Piece(r"\square")  # a variable whose binder lies outside the term
-        if term.op not in ("exp", "log") and (argument := argument_of(term)):
+        if term.op not in ("exp", "log", "sin") and (argument := argument_of(term)):
             return self.function(term.form.style, argument)
         return self.proposition(term) or self.arithmetic(term) or self.structure(term)
 
@@ -126,7 +126,7 @@ class Printer:
                 return Piece(f"{text}^{script(self.text(b))}", Level.FACTOR)
             case App("exp", (a,)) if style != "exp" and "e" not in self.context.entries and self.fits_exponent(term):
                 return Piece("e") if a == ONE else Piece(f"e^{script(self.text(a))}", Level.FACTOR)
-            case App("exp" | "log" as op, (a,)):
+            case App("exp" | "log" | "sin" as op, (a,)):
                 return self.function("ln" if op == "log" and style == "ln" else op, a)
             case App("sqrt", (a,)):
                 return Piece(rf"\sqrt{{{self.text(a)}}}", Level.FACTOR)

@@ -41,7 +41,7 @@ from proofkit.terms.build import FALSE, ONE, TRUE, add, call, div, free_variable
 _CLASSES = {
     "exp": "exp", "log": "log", "abs": "Abs", "min": "Min", "max": "Max", "floor": "floor", "ceil": "ceiling",
     "binom": "binomial", "factorial": "factorial", "not": "Not", "and": "And", "or": "Or", "implies": "Implies",
-    "eq": "Equality", "le": "LessThan", "lt": "StrictLessThan",
+    "eq": "Equality", "le": "LessThan", "lt": "StrictLessThan", "sin": "sin",
 }  # fmt: skip
 _OPERATORS = {name: op for op, name in _CLASSES.items()} | {"Equivalent": "eq"}
 _REVERSED = {"GreaterThan": "le", "StrictGreaterThan": "lt"}

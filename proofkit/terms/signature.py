@@ -23,6 +23,7 @@ OPERATORS: dict[str, tuple[tuple[Type, ...], Type]] = {
     "pow": _BINARY,  # x^y for x > 0; for whole y when y ≥ 0 or x ≠ 0 (0^0 = 1); for x = 0 and y > 0
     "exp": _UNARY,
     "log": _UNARY,  # natural, of a positive number
+    "sin": _UNARY,
     "sqrt": _UNARY,  # of a number ≥ 0
     "abs": _UNARY,
     "min": _BINARY,

@@ -10,6 +10,8 @@ from proofkit.axioms import Role, Statement
 from proofkit.errors import UsageError
 from proofkit.results import Typeset
 
+_SAMPLED = re.compile(r"(\\forall [^:]*: )?[^:]* \\text\{ sampled\}")
+
 
 def _place() -> str:
     """`file:line` of the call, in the author's file, that led here."""
@@ -99,6 +101,11 @@ class Theorem(Statement, Typeset):
     proof: Proof = field(hash=False)
     place: str
     defined: tuple[str, ...] = ()  # the definitions that `let` named, once the library has put in their formulas
+
+    @property
+    def hypotheses(self) -> tuple[str, ...]:
+        """Without those that say only that an index is sampled, as every index is."""
+        return tuple(each for each in super().hypotheses if not _SAMPLED.fullmatch(each))
 
 
 Texts = str | Sequence[str]

@@ -277,7 +277,7 @@ class Runner:
         if n.type != start.type or not start.free.isdisjoint([n, *general]) or n in general:
             raise ProofError(move.place, "induction is on a whole number, from a start that stays fixed")
         moving = [h for h in state.setting.hypotheses if not h.free.isdisjoint([n, *general])]
-        blank = Setting(Context(state.setting.context.session), (), state.scope.latex)
+        blank = Setting(Context(state.setting.context.session), (), state.scope.latex, is_inner=True)
         outside = replace(state, setting=blank.assuming(*(h for h in state.setting.hypotheses if h not in moving)))
         first, second, latex = list[Block](), list[Block](), state.scope.latex
 

@@ -88,7 +88,7 @@ def _explained(result: Result) -> str:
 
 def _start(theorem: Theorem, laws: Laws) -> State:
     scope = theorem.reading.scope
-    setting = Setting.blank(laws, scope.latex).assuming(*theorem.premises)
+    setting = replace(Setting.blank(laws, scope.latex), is_inner=True).assuming(*theorem.premises)
     fixed = frozenset(free_variables([*theorem.premises, theorem.conclusion]))
     return State(scope, setting, fixed, theorem.conclusion, linked(theorem.reading.formulas[0]))
 

@@ -31,7 +31,7 @@ def test_it_holds_on_finite_models(name):
         ("sum_subset", r"\mathbb{1}[x \in S] \cdot", ""),
         ("sum_last_entry", "v[n + 1 := b]", "v[n := b]"),
         ("product_last", "f(b)", "f(a)"),
-        ("finite_maximum", r"\le", "<"),
+        ("sin_half_turn", r"-\sin", r"\sin"),
         ("expect_monotone", r"\le", r"\ge"),
         ("expect_coordinate", "D_k", "D_{k + 1}"),
         ("expect_rademacher", "f(-1)", "f(0)"),

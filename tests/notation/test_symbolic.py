@@ -28,7 +28,7 @@ def test_flags_become_assumptions():
     assert sympy_assumptions([sympy.Symbol("n", integer=True, positive=True) + x]) == [r"n \in \mathbb{Z}", "n > 0"]
 
 
-@pytest.mark.parametrize("expr", [sympy.sin(x), sympy.I * x, sympy.Symbol("a+b"), sympy.oo, [x]])
+@pytest.mark.parametrize("expr", [sympy.tan(x), sympy.I * x, sympy.Symbol("a+b"), sympy.oo, [x]])
 def test_refusals(expr):
     with pytest.raises(ReadError):
         from_sympy(expr)

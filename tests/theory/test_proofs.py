@@ -106,7 +106,7 @@ def test_each_step_has_its_own_verdict_after_one_has_failed():
         ({"claim": "x = x", "proof": [conclude(), have("x = x")]}, "unread"),
     ],
 )
-def test_verdicts(arguments, expected):
+def test_verdicts(arguments, expected, short_hunt):
     assert verdict(**arguments).verdict == expected
 
 

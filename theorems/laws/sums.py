@@ -33,6 +33,16 @@ law(
     role="simplify",
 )
 
+PAIR = r"\{a + (b - a) \cdot i : i \in \{0, \dots, 1\}\}"
+law(
+    "finite_pair",
+    "",
+    r"\{a, b\} \text{ finite}",
+    have(r"\exists i \in \{0, \dots, 1\}: a = a + (b - a) \cdot i", witness("0")),
+    have(r"\exists i \in \{0, \dots, 1\}: b = a + (b - a) \cdot i", witness("1")),
+    conclude(by=use("finite_subset", T=PAIR)),
+    role="backward",
+)
 law("finite_single", "", r"\{a\} \text{ finite}", conclude(by=use("finite_subset", T=r"\{a, a\}")), role="backward")
 law(
     "finite_filter",

@@ -22,6 +22,12 @@ law(
     title="Cauchy–Schwarz",
 )
 law(
+    "signed_sum_squared",
+    [r"d \in \mathbb{N}", r"n \in \mathbb{N}", r"x_i \in \mathbb{R}^d", r"\epsilon_i \text{ Rademacher}"],
+    r"\mathbb{E}[\|\sum_{i=1}^n \epsilon_i x_i\|^2] = \sum_{i=1}^n \|x_i\|^2",
+    title="the cross terms have mean 0",
+)
+law(
     "sum_of_increments",
     [r"n \in \mathbb{N}", r"\forall i \in [n]: c_i \le a_{i + 1} - a_i"],
     r"\sum_{i=1}^n c_i \le a_{n + 1} - a_1",
