@@ -54,6 +54,7 @@ law(
             obtain("p", r"p \in S"),
             let(r"T = \{z \in S : z \ne p\}"),
             have("|T| = |S| - 1"),
+            have(r"T \text{ finite} \land |T| \le n"),
             cases(
                 {
                     r"T \ne \emptyset": [
