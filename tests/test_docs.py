@@ -38,7 +38,7 @@ def run_session(session, capsys):
         assert [line for line in shown if line.strip(". ") not in printed] == [], f"{command}\n{printed}"
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.stem)
 def test_the_examples_do_what_they_show(page, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
