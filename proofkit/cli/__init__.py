@@ -1,5 +1,6 @@
 """The command line."""
 
+import atexit
 import gc
 import io
 import os
@@ -18,6 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # A run keeps most of what it makes until it ends, so Python's usual pace of collecting would only cost time.
     gc.set_threshold(200_000, 10, 100)
+    atexit.register(gc.freeze)  # and so would its last collection
     try:
         try:
             app(args=arguments, prog_name="proofkit")
