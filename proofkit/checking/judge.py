@@ -1,8 +1,6 @@
 """The verdict on one step, from the numeric checker and the kernel together. Every command comes through here."""
 
-import gc
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
@@ -75,23 +73,11 @@ class Judgement:
 
 def judge(setting: Setting, goal: Term, hints: Sequence[Rule] = (), defined: bool = False) -> Judgement:
     """Test the goal, then try to prove it. `defined` says that its definedness has been dealt with."""
-    with _collecting_seldom():
-        trial = _Trial(setting, goal, hints)
-        try:
-            return trial.run(defined)
-        except (KernelError, TermError, RecursionError) as error:  # tactics are not trusted to end well either
-            return trial.abandoned(error)
-
-
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """A search makes millions of short-lived terms. Python's collector would take a quarter of the time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(usual[0] and max(usual[0], 200_000), *usual[1:])
+    trial = _Trial(setting, goal, hints)
     try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
+        return trial.run(defined)
+    except (KernelError, TermError, RecursionError) as error:  # tactics are not trusted to end well either
+        return trial.abandoned(error)
 
 
 def well_defined(

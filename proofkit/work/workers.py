@@ -3,6 +3,7 @@
 `concurrent.futures` will not do: there the death of one process fails every task, and no task can be stopped.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -60,6 +61,8 @@ def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the parent deals with it
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     os.dup2(2, 1)  # the parent's output may be JSON
+    gc.freeze()  # or the collector would go through all that the parent holds, and so copy its pages
+    gc.set_threshold(5000, 20, 100)  # a search leaves many cycles, which are quickest to free while they are fresh
     threading.Thread(target=_follow_parent, daemon=True).start()
     with suppress(EOFError, OSError):
         while True:
