@@ -24,8 +24,8 @@ def assuming(premises: Premises, *conditions: str) -> Premises:
     return replace(premises, assume=(*premises.assume, *conditions))
 
 
-def is_broken(step: Posed) -> bool:
-    return models.breaks(step.setting.hypotheses, step.goals[0])
+def is_broken(step: Posed, share: float = 1.0) -> bool:
+    return models.breaks(step.setting.hypotheses, step.goals[0], share)
 
 
 def may_be_undefined(step: Posed) -> bool:

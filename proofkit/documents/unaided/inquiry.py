@@ -24,6 +24,7 @@ _MOST_PLANS = 12
 _MOST_GROUPS = 6  # of hypotheses, for each rewriting
 _CONVINCING = 5  # models
 _MOST_SIGNS = 12
+_FIRST_LOOK = 0.1  # the share of a glance that finds most counterexamples
 Settled = tuple[Result, Premises]
 DECIDED = (Verdict.PROVED, Verdict.CONDITIONAL)
 
@@ -38,9 +39,28 @@ class Trial:
     premises: Premises
     posed: Posed
 
+    @property
+    def is_scalar(self) -> bool:
+        return all(variable.type == REAL for variable in self.posed.goals[0].free)
+
+    @cached_property
+    def is_plainly_broken(self) -> bool:
+        return self.is_scalar and trials.is_broken(self.posed, _FIRST_LOOK)
+
     @cached_property
     def is_broken(self) -> bool:
-        return trials.is_broken(self.posed)
+        return self.is_plainly_broken or trials.is_broken(self.posed)
+
+    @cached_property
+    def judgement(self) -> Judgement:
+        setting = replace(self.posed.setting, effort=self.premises.effort)
+        return judge(setting, self.posed.goals[0], self.premises.hints)
+
+    @property
+    def is_plainly_true(self) -> bool:
+        """Most scalar steps that survive a first look are true, and to prove one is quicker than to test it fully."""
+        is_likely = self.is_scalar and not (self.plan.hypotheses or self.is_plainly_broken or self.is_partial)
+        return is_likely and self.judgement.result.verdict is Verdict.PROVED
 
     @cached_property
     def is_partial(self) -> bool:
@@ -100,7 +120,7 @@ class Inquiry:
         trial, result = max(survivors, key=lambda survivor: survivor[1].models, default=(None, None))
         if trial is None or result is None or result.models < _CONVINCING:
             return None
-        is_plain = not trial.facts and all(variable.type == REAL for variable in trial.posed.goals[0].free)
+        is_plain = not trial.facts and trial.is_scalar
         return self._prove(replace(trial, premises=replace(trial.premises, effort=1.0 if is_plain else THOROUGH)))
 
     def _without_detours(self, plan: Plan) -> Settled | None:
@@ -122,11 +142,13 @@ class Inquiry:
         signed = self.trial(plan, signs)
         if signed is None:
             return None
-        if signed.is_broken:
+        is_broken = signed.is_plainly_broken if signed.is_scalar else signed.is_broken
+        bare = self.trial(plan) if signs and not is_broken else None
+        is_true = (bare or signed).is_plainly_true
+        if not is_true and signed.is_broken:
             self.failures.append(signed)
             return None
-        bare = self.trial(plan) if signs else None
-        if bare and not (bare.is_broken or bare.is_partial):
+        if bare and (is_true or not (bare.is_broken or bare.is_partial)):
             survivors = len(self.survivors)
             if (found := self._prove(bare)) or len(self.survivors) > survivors:
                 return found
@@ -143,8 +165,7 @@ class Inquiry:
         return trial
 
     def _prove(self, trial: Trial) -> Settled | None:
-        posed = trial.posed
-        found = judge(replace(posed.setting, effort=trial.premises.effort), posed.goals[0], trial.premises.hints)
+        found = trial.judgement
         if found.result.verdict in DECIDED and found.result.models:
             self.proof = trial
             return self._explained(trial, found), trial.premises
