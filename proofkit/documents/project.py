@@ -60,6 +60,10 @@ class _Project:
             remedy = remedies.get(suffix, "name it .tex or .md if it is one")
             self.refuse(path, f"{path}: `check` reads LaTeX and Markdown documents; {remedy}")
             return []
+        top = folders.marked_root(real(path.parent))
+        if top and not real(path).is_relative_to(top) and real(path) not in self.shelf.buffers:
+            self.refuse(path, f"{path}: this link leads out of its project; if the file is yours, name it directly")
+            return []
         return [] if self.settings.excludes(path) else [path]
 
     def documents(self, preambles: Sequence[Path]) -> list[list[Event]]:
@@ -96,7 +100,7 @@ class _Project:
 
     def text(self, path: Path) -> str:
         try:
-            return self.shelf.source(path).text if path.suffix.lower() in LATEX else ""
+            return self.shelf.source(path).text if path.suffix.lower() in LATEX and self.shelf.has(path) else ""
         except UsageError:
             return ""
 

@@ -65,6 +65,10 @@ class Settings:
 class _Loader:
     def __init__(self, file: Path) -> None:
         self.file = file
+        folder = Path(os.path.realpath(file.parent))
+        top = next((each for each in (folder, *folder.parents) if os.path.exists(each / ".git")), folder)
+        if not Path(os.path.realpath(file)).is_relative_to(top):
+            raise UsageError(f"{file}: this link leads out of its project; put a copy of the file in its place")
         self.text = read_text(file)
         try:
             self.values = tomllib.loads(re.sub("[\u00a0\u202f\u3000]", " ", self.text))

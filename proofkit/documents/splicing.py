@@ -45,6 +45,10 @@ class Shelf:
             self._sources[key] = Source(self.names.get(key, str(path)), text)
         return self._sources[key]
 
+    def has(self, path: Path) -> bool:
+        """Not a pipe, which would be waited for."""
+        return os.path.isfile(path) or real(path) in self.buffers
+
     @property
     def files(self) -> set[Path]:
         return set(self._sources)
