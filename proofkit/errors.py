@@ -1,5 +1,7 @@
 """Every exception that proofkit raises on purpose."""
 
+_LONGEST = 240  # characters of a formula that a message quotes in full
+
 
 class ProofkitError(Exception):
     """The base class. Its message gives the cause and, where there is one, the remedy."""
@@ -29,7 +31,11 @@ class ReadError(ProofkitError):
     def __str__(self) -> str:
         if not self.text:
             return self.reason
-        return f"{self.reason} (at character {self.offset + 1} of `{self.text.strip()}`)"
+        shown = self.text.strip()
+        if len(shown) > _LONGEST:
+            start, end = max(0, self.offset - _LONGEST // 4), self.offset + _LONGEST // 4
+            shown = "…" * (start > 0) + self.text[start:end].strip() + "…" * (end < len(self.text))
+        return f"{self.reason} (at character {self.offset + 1} of `{shown}`)"
 
 
 class UsageError(ProofkitError):

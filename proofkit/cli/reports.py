@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from proofkit.cli.excerpts import shown
 from proofkit.cli.terminal import coloured
 from proofkit.render.gaps import assertions
 from proofkit.results import Counterexample, Repair, Result, TheoremResult, Verdict
@@ -65,7 +66,8 @@ def claim_lines(claim: str, result: Result) -> Iterator[str]:
         for number, step in enumerate(result.steps, 1):
             yield from _diagnostic(f"step {number}", step.statement, step, "  ")
     else:
-        yield from _diagnostic("", result.statement or claim, result)
+        is_unread = result.verdict is Verdict.UNREAD  # and so perhaps of any length
+        yield from _diagnostic("", shown(claim, 0)[0] if is_unread else result.statement or claim, result)
     if result.repairs and result.repairs[0].edits:
         yield f"  repaired: {result.repairs[0].claim}"
     if result.uses:

@@ -103,12 +103,18 @@ def _brackets(tokens: Sequence[Token]) -> list[_Bracket]:
 def _without_intervals(brackets: list[_Bracket]) -> list[_Bracket]:
     """Without the intervals whose brackets face outwards, as in `]0, 1]`."""
     kept: list[_Bracket] = []
-    balance = sum((each.sign == "[") - (each.sign == "]") for each in brackets)
+    balance, depth = _depth(brackets), 0
     for bracket in brackets:
         signs = "".join(each.sign for each in kept[-2:]) + bracket.sign
-        is_inside = sum((each.sign == "[") - (each.sign == "]") for each in kept[:-2]) > 0
+        is_inside = depth > _depth(kept[-2:])
         if (signs == "[,[" and balance > 0) or (signs in ("],[", "],]") and not is_inside):
+            depth -= _depth(kept[-2:])
             del kept[-2:]
         else:
+            depth += _depth([bracket])
             kept.append(bracket)
     return kept
+
+
+def _depth(brackets: Sequence[_Bracket]) -> int:
+    return sum((each.sign == "[") - (each.sign == "]") for each in brackets)

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from proofkit.documents.chains import Step
 from proofkit.documents.places import Spelling
+from proofkit.errors import ReadError
 from proofkit.notation import Token
 from proofkit.repairs.outline import BINDERS, Factor, Group, Outline
 
@@ -83,23 +84,25 @@ def _index(factor: Factor) -> str:
 def misplaced(steps: Sequence[Step]) -> Iterator[tuple[Token, str]]:
     for _, group in groupby(steps, key=lambda step: step.chain):
         chain = list(group)
-        sides = [_Side(chain[0].left, chain[0].left_tokens), *(_Side(step.right, step.right_tokens) for step in chain)]
+        try:
+            sides = [_Side(chain[0].left, chain[0].left_tokens), *(_Side(s.right, s.right_tokens) for s in chain)]
+        except ReadError:  # its steps will say why
+            continue
+        inside = {id(use) for side in sides for binder in side.sums if _is_idle(binder) for use in binder.uses}
+        strays = _INDICES - {use.factor.head for side in sides for use in side.free if id(use) not in inside}
+        was_free: set[str] = set()
         for at, side in enumerate(sides):
-            found = [*_absent(side, sides), *_escaped(side, sides[:at])]
+            found = [*_absent(side, strays), *_escaped(side, sides[at - 1].sums if at else [], was_free)]
             yield from ((token, message) for factor, message in found[:1] if (token := side.token(factor)))
 
 
-def _absent(side: _Side, chain: list[_Side]) -> Iterator[tuple[Factor, str]]:
+def _absent(side: _Side, strays: frozenset[str]) -> Iterator[tuple[Factor, str]]:
     """A summand may well be constant, so it takes a stray subscript, which nothing else explains, to make a slip."""
     for binder in side.sums:
         index = _index(binder.factor)
-        if any(use.factor.head == index for use in binder.uses):
-            continue
-        inside = {id(use) for each in chain for other in each.sums for use in other.uses if _is_idle(other)}
-        elsewhere = {use.factor.head for each in chain for use in each.free if id(use) not in inside}
-        for use in binder.uses:
+        for use in binder.uses if _is_idle(binder) else ():
             letter = use.factor.head
-            if use.is_subscript and use.binder is None and letter in _INDICES - elsewhere:
+            if use.is_subscript and use.binder is None and letter in strays:
                 yield use.factor, f"the sum is over `{index}`, but its terms have `{letter}` and no `{index}`"
 
 
@@ -107,12 +110,11 @@ def _is_idle(binder: _Binder) -> bool:
     return not any(use.factor.head == _index(binder.factor) for use in binder.uses)
 
 
-def _escaped(side: _Side, earlier: list[_Side]) -> Iterator[tuple[Factor, str]]:
+def _escaped(side: _Side, before: list[_Binder], was_free: set[str]) -> Iterator[tuple[Factor, str]]:
     """Authors do reuse a free letter as an index, so it is a slip only where the chain had it bound first."""
-    was_free = {use.factor.head for each in earlier for use in each.free}
     for use in side.free:
         letter = use.factor.head
-        sums = [*(earlier[-1].sums if earlier else []), *(each for each in side.sums if side.leads_to(each, use))]
+        sums = (each for each in (*before, *side.sums) if each in before or side.leads_to(each, use))
         if use.is_subscript and letter not in was_free and any(_index(each.factor) == letter for each in sums):
             yield use.factor, f"`{letter}` stands outside the sum over `{letter}`"
         was_free.add(letter)

@@ -8,7 +8,7 @@ from proofkit.informal.items import Item, names, spelled
 from proofkit.informal.tree import Expr, opaque
 lazy from proofkit.informal.habits import Calls
 
-_MAX_WORK = 30_000  # items taken, which backtracking over bars could otherwise make exponential
+_MAX_WORK = 60_000  # items looked at, which backtracking over bars could otherwise make exponential
 _END = Item("end", "", 0)
 
 
@@ -41,10 +41,13 @@ class Cursor:
     def ahead(self, by: int = 1) -> Item:
         return self.run[self.at + by] if self.at + by < len(self.run) else _END
 
-    def take(self) -> Item:
-        self.shared.work += 1
+    def spend(self, items: int = 1) -> None:
+        self.shared.work += items
         if self.shared.work > _MAX_WORK:
-            raise TooHardError("the bars can be paired in too many ways; use `\\lvert` and `\\rvert`")
+            raise TooHardError("it can be read in too many ways; split it, or write bars as `\\lvert` and `\\rvert`")
+
+    def take(self) -> Item:
+        self.spend()
         item = self.item
         self.at += 1
         return item
@@ -96,6 +99,7 @@ class Cursor:
 
     def opaque(self, run: Sequence[Item], shape: str = "?") -> Expr:
         """A command that is not known may hide any letter, so the part may depend on every bound variable."""
+        self.spend(len(run))
         text = spelled(run)
         return opaque(text, [*names(run), *(self.shared.bound if _has_command(run) else ())], shape)
 
