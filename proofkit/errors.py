@@ -38,6 +38,10 @@ class ReadError(ProofkitError):
         return f"{self.reason} (at character {self.offset + 1} of `{shown}`)"
 
 
+class ExpansionError(ReadError):
+    """Macros nest too deep, or make too many tokens."""
+
+
 class UsageError(ProofkitError):
     """The call cannot be carried out: an unknown name, or a file that is missing or unreadable."""
 

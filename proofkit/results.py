@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from importlib import import_module
+from typing import cast
 
-SIDE_CONDITION = "it needs a side condition"  # the reason of a conditional step that is put to the author as a question
-LEAP = "this does not follow from"  # how the reason of an open step begins that is put so
+lazy from proofkit.render.notebook import markdown  # the one upward import: Jupyter asks a value to show itself
 
 
 class Verdict(StrEnum):
@@ -20,6 +19,16 @@ class Verdict(StrEnum):
     REFUTED = "refuted"
 
 
+class Cause(StrEnum):
+    """Why a step of a document is not simply proved or refuted, where that changes how it is reported."""
+
+    OTHER = "may rest on something that was not found"
+    STATEMENT = "definitions or statements"
+    UNCLAIMED = "informal or not claimed"
+    SKIPPED = "skipped by a directive"
+    QUESTION = "put as a question"
+
+
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
     return max(verdicts, key=list(Verdict).index, default=Verdict.PROVED)
 
@@ -28,7 +37,7 @@ class Typeset:
     """Jupyter shows it as mathematics."""
 
     def _repr_markdown_(self) -> str:
-        return str(import_module("proofkit.render.notebook").markdown(self))  # by name, since `render` rests on this
+        return markdown(cast("Result | Display | TheoremResult | Verified", self))
 
 
 @dataclass(frozen=True)
@@ -89,11 +98,11 @@ class Result(Typeset):
     repairs: tuple[Repair, ...] = ()  # the nearest first; they are sought only on request
     fault: tuple[str, ...] = ()  # the subterm at fault, or the two in which the sides differ, as they were written
     workings: tuple[Result, ...] = ()  # in a theorem: facts on the way to this one, each with its reason
+    cause: Cause = Cause.OTHER
 
     @property
     def is_question(self) -> bool:
-        is_leap = self.verdict is Verdict.OPEN and self.reason.startswith(LEAP)
-        return is_leap or (self.verdict is Verdict.CONDITIONAL and self.reason == SIDE_CONDITION)
+        return self.cause is Cause.QUESTION
 
 
 @dataclass(frozen=True)

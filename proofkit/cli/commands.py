@@ -113,7 +113,6 @@ def check(
 @app.command()
 def verify(targets: Targets = None, laws: Laws = False, no_cache: NoCache = False, as_json: Json = False) -> None:
     """Verify the library's theorems, or your own."""
-
     chosen = select(targets).verify(no_cache)
     theorems = [t for t in chosen.results.values() if chosen.asks_for(t.name) or t.verdict is not Verdict.PROVED]
     if as_json:
@@ -130,7 +129,6 @@ def lsp(
     stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,  # some editors always pass it
 ) -> None:
     """Serve an editor with diagnostics, verdicts on hover and quick fixes, on standard input and output."""
-
     with Desk.opened(no_cache) as desk:
         serve(desk)
 
@@ -143,7 +141,6 @@ def list_(
     as_json: Json = False,
 ) -> None:
     """List the theorems or the axioms, without verifying them."""
-
     if axioms and targets:
         raise UsageError("`list --axioms` takes no names; `verify NAME --json` gives the axioms of a theorem")
     if as_json:

@@ -1,6 +1,5 @@
 """How much of a document was read and decided, and why the rest was not."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -10,19 +9,13 @@ from proofkit.documents import CheckedStep
 from proofkit.results import Verdict
 
 _DECIDED = (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.REFUTED)
-_OPEN = {
-    "definitions or statements": "a definition|a statement|a declaration|it repeats",
-    "informal or not claimed": ".*(makes no claim|not claimed)",
-    "skipped by a directive": "skipped",
-}
 _MOST_REASONS = 3
 
 
 def _why_not(step: CheckedStep) -> str:
     verdict = step.result.verdict
     if verdict is Verdict.OPEN:
-        names = (name for name, pattern in _OPEN.items() if re.match(pattern, step.result.reason))
-        return next(names, "may rest on something that was not found")
+        return step.result.cause.value
     return "not read" if verdict is Verdict.UNREAD else "tested but not proved"
 
 

@@ -66,7 +66,6 @@ def build(
     no_cache: NoCache = False,
 ) -> None:
     """Verify the library, then write notes, slides, Markdown and the site."""
-
     if output.exists() and not output.is_dir():
         raise UsageError(f"{output}: this is a file, and `build` writes a folder; choose another place with -o")
     options = document.Options(draft, title=title, author=author, templates=templates, detail=detail, language=language)
@@ -109,7 +108,6 @@ def render(
     no_cache: NoCache = False,
 ) -> None:
     """Verify theorems or the chains of a document, then write them up, by default to standard output."""
-
     options = document.Options(
         draft,
         fragment,
@@ -137,7 +135,6 @@ def graph(
     as_json: Json = False,
 ) -> None:
     """Show which theorems each proof uses."""
-
     selection = select(targets)
     if output and output.exists() and any(output.samefile(file) for file in selection.files):
         raise UsageError(f"{output}: this would overwrite the theorem file; choose another place with -o")

@@ -5,14 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from proofkit.notation import Token
-from proofkit.notation.lexicon import commands
-from proofkit.repairs.outline import FRACTIONS
+from proofkit.notation.lexicon import BRACKETS, FRACTIONS, LEFTS, RIGHTS, SIDED, STANDARD, TEXTS, commands
 
-_SPELLINGS = {r"\lbrace": r"\{", r"\rbrace": r"\}", r"\lbrack": "[", r"\rbrack": "]", "（": "(", "）": ")"}
-_SPELLINGS |= {r"\lparen": "(", r"\rparen": ")", "⟨": r"\langle", "⟩": r"\rangle"}
-_PAIRS = {"(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
-_WORDS = commands("text textrm textit textbf textsf texttt textnormal mbox hbox intertext tag label phantom vphantom")
-_SIDED = {(r"\left", "<"): r"\langle", (r"\right", ">"): r"\rangle"}
+_WORDS = TEXTS | commands("intertext tag label phantom vphantom")
 
 
 class _Group(NamedTuple):
@@ -36,13 +31,13 @@ def unpaired(tokens: Sequence[Token]) -> Iterator[tuple[Token, str]]:
     opened: list[_Bracket] = []
     for at, bracket in enumerate(brackets):
         sign = bracket.sign
-        if sign in _PAIRS:
+        if sign in BRACKETS:
             opened.append(bracket)
         elif sign == ",":
             for last in opened[-1:]:
                 last.has_comma = True
         else:
-            while opened and opened[-1].is_excused and _PAIRS[opened[-1].sign] != sign:
+            while opened and opened[-1].is_excused and BRACKETS[opened[-1].sign] != sign:
                 opened.pop()
             if opened and _pairs(opened[-1], sign):
                 opener = opened.pop()
@@ -58,12 +53,12 @@ def unpaired(tokens: Sequence[Token]) -> Iterator[tuple[Token, str]]:
 def _pairs(opener: _Bracket, sign: str) -> bool:
     is_interval = opener.has_comma and opener.sign in "([" and sign in ")]"
     is_rounding = opener.sign in (r"\lfloor", r"\lceil") and sign in (r"\rfloor", r"\rceil")
-    return _PAIRS[opener.sign] == sign or is_interval or is_rounding
+    return BRACKETS[opener.sign] == sign or is_interval or is_rounding
 
 
 def _blamed(opened: list[_Bracket], closer: _Bracket, later: Sequence[_Bracket]) -> tuple[Token, str]:
     """Counting what is still to come tells a missing bracket from one too many."""
-    surplus = len(opened) - 1 + sum((each.sign in _PAIRS) - (each.sign in _PAIRS.values()) for each in later)
+    surplus = len(opened) - 1 + sum((each.sign in BRACKETS) - (each.sign in BRACKETS.values()) for each in later)
     if surplus < 0 or not opened:
         closer = (closer.partner and closer.partner.partner) or closer  # a plain bracket took its `\left`
         return closer.token, f"this `{closer.sign}` closes nothing"
@@ -80,7 +75,9 @@ def _brackets(tokens: Sequence[Token]) -> list[_Bracket]:
     ended = groups[0]
     before = ""
     for at, token in enumerate((token for token in tokens if token.text != " "), 1):
-        sign = _SIDED.get((before, token.text)) or _SPELLINGS.get(token.text, token.text)
+        sign = STANDARD.get(token.text, token.text)
+        if sign in ("<", ">") and before in LEFTS | RIGHTS:
+            sign = SIDED[sign][before in RIGHTS]
         bracket = _Bracket(token, sign, groups[-1].has_words, groups[-1].level)
         if sign == "{":
             is_apart = before in ("^", "_", r"\sqrt", *FRACTIONS) or (before == "}" and ended.is_numerator)
@@ -88,11 +85,11 @@ def _brackets(tokens: Sequence[Token]) -> list[_Bracket]:
             groups.append(_Group(has_words, at if is_apart else groups[-1].level, before in FRACTIONS))
         elif sign == "}" and len(groups) > 1:
             ended = groups.pop()
-        elif sign in (*_PAIRS, *_PAIRS.values(), ","):
+        elif sign in (*BRACKETS, *BRACKETS.values(), ","):
             found.append(bracket)
-        if before == r"\left":
+        if before in LEFTS:
             lefts.append(bracket)
-        elif before == r"\right" and lefts:
+        elif before in RIGHTS and lefts:
             bracket.partner = left = lefts.pop()
             if "." in (left.sign, sign):
                 left.is_excused = bracket.is_excused = True

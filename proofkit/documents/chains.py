@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from proofkit.documents.displays import provisos, words
-from proofkit.documents.displays.clauses import CONSTRAINT
+from proofkit.documents.displays.clauses import ALTERNATIVE, CONSTRAINT
 from proofkit.documents.displays.dressing import undressed
 from proofkit.documents.displays.joining import Chain, chains_of, is_dots
 from proofkit.documents.displays.parts import (
@@ -44,6 +44,7 @@ _GAP = "the steps that lead to it are left out"
 _CASE = "one case of a definition"
 _OPEN = "a bracket before it is never closed"
 _CUT = "its left side goes on from an earlier display"
+UNCLAIMED = frozenset({*_NOTES.values(), _PART, _CASE, ALTERNATIVE, CONSTRAINT})
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from operator import methodcaller
 
-from proofkit.documents.chains import Step
+from proofkit.documents.chains import UNCLAIMED, Step
 from proofkit.documents.context import MAX_KNOWN, Context, Doubt, Given, symbols
 from proofkit.documents.cuts import cut, full_steps, spelled
 from proofkit.documents.displays.signs import DEFINING, INFORMAL
@@ -19,7 +19,7 @@ from proofkit.documents.unaided import Narrative
 from proofkit.errors import ProofkitError, ReadError
 from proofkit.notation import Macros
 from proofkit.notation.tokens import MAX_CHARACTERS
-from proofkit.results import Result, Verdict
+from proofkit.results import Cause, Result, Verdict
 from proofkit.work import Desk
 lazy from proofkit.checking.claims import Premises
 lazy from proofkit.theory import Library
@@ -211,7 +211,7 @@ class Checker:
 
     def _step(self, display: Formulas, step: Step, text: str, hints: list[Directive], macros: Macros) -> None:
         if any(hint.verb == "skip" for hint in hints):
-            skipped = Result(Verdict.OPEN, "skipped, as the directive asks")
+            skipped = Result(Verdict.OPEN, "skipped, as the directive asks", cause=Cause.SKIPPED)
             self.steps.append(CheckedStep(display, step, skipped, is_skipped=True))
             return
         try:
@@ -237,11 +237,15 @@ class Checker:
         if step.relation in DEFINING:
             defined = symbols(re.split(r"[(_]", step.right if step.relation in ("=:", r"\eqqcolon") else step.left)[0])
             self._context.doubt(Doubt(f"the definition on line {self._line(step)} is not a `let`", defined))
-            return Result(Verdict.OPEN, "a definition"), None
+            return Result(Verdict.OPEN, "a definition", cause=Cause.STATEMENT), None
         if step.relation in INFORMAL:
-            return Result(Verdict.OPEN, f"`{step.relation}` makes no claim that can be checked"), None
+            return Result(
+                Verdict.OPEN, f"`{step.relation}` makes no claim that can be checked", cause=Cause.UNCLAIMED
+            ), None
         if step.aside:
-            return Result(Verdict.OPEN, step.aside), None
+            return Result(
+                Verdict.OPEN, step.aside, cause=Cause.UNCLAIMED if step.aside in UNCLAIMED else Cause.OTHER
+            ), None
         if not step.left:
             return Result(Verdict.OPEN, "its left side is not in this display"), None
         try:

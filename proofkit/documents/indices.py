@@ -8,7 +8,7 @@ from proofkit.documents.chains import Step
 from proofkit.documents.places import Spelling
 from proofkit.errors import ReadError
 from proofkit.notation import Token
-from proofkit.repairs.outline import BINDERS, Factor, Group, Outline
+from proofkit.notation.outline import BINDERS, Factor, Group, Outline
 
 _SUMS = (r"\sum", r"\prod", "∑", "∏")
 _INDICES = frozenset("ijklmnrst") | {r"\ell", r"\tau"}

@@ -13,7 +13,7 @@ from proofkit.documents.readers.state import State
 from proofkit.documents.settings import Settings
 from proofkit.documents.splicing import Passage, Shelf, Splicer
 from proofkit.errors import UsageError
-from proofkit.notation.definitions import define_all
+from proofkit.notation.definers import define_all
 
 MAX_CANDIDATES = 20  # for the main file of one chapter
 

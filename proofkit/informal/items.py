@@ -6,14 +6,25 @@ from typing import NamedTuple
 
 from proofkit.errors import ReadError
 from proofkit.notation.cursor import MAX_NESTING
-from proofkit.notation.lexicon import ACCENTS, LETTERS, MAX_DIGITS, SIZES, SPACES, STANDARD, commands, spellings
+from proofkit.notation.lexicon import (
+    ACCENTS,
+    BRACKETS,
+    LETTERS,
+    MAX_DIGITS,
+    SIDED,
+    SIDED_BARS,
+    SIZES,
+    SPACES,
+    STANDARD,
+    commands,
+    spellings,
+)
 from proofkit.notation.tokens import tokenize
 
 _SPELLINGS = STANDARD | spellings(
     {
         r"\mathbf": r"\boldsymbol \bm \pmb \bold \symbf \mathbfit",
         r"\mathrm": r"\mathsf \mathit \mathtt \operatorname \mathnormal",
-        r"\text": r"\textsc \texttt \emph \hbox",
         r"\to": r"\rightarrow \longrightarrow → \xrightarrow",
         r"\gets": r"\leftarrow ←",
         r"\top": r"\T \transpose ⊤",
@@ -28,9 +39,6 @@ _SPELLINGS = STANDARD | spellings(
         r"\int": "∫",
         r"\pm": "±",
         r"\epsilon": "ϵ",
-        r"\tilde": r"\widetilde",
-        "(": "（",
-        ")": "）",
         ",": "，",
         "*": r"∗ \star",
         "|": "∣",
@@ -49,14 +57,12 @@ _TRANSPARENT = commands(
     "substack alert"
 )
 _CLOSERS = {
+    **{opener: (closer,) for opener, closer in (BRACKETS | SIDED_BARS).items()},
     **dict.fromkeys("([", (")", "]")),
     "{": ("}",),
-    **{rf"\l{side}": (rf"\r{side}",) for side in ("angle", "floor", "ceil", "vert", "Vert")},
-    r"\{": (r"\}",),
     r"\llbracket": (r"\rrbracket",),
 }
 _CLOSING = {closer for closers in _CLOSERS.values() for closer in closers}
-_SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert"), "<": (r"\langle", "<"), ">": (">", r"\rangle")}
 _FLAT = {r"\lvert": "|", r"\rvert": "|", r"\lVert": r"\|", r"\rVert": r"\|"}
 _PAIRS = {":=": ":=", "=:": "=:", "<=": r"\le", ">=": r"\ge", r"\not=": r"\ne", r"\not\in": r"\notin"}
 _NUMBER_SETS = commands("R N Z")  # KaTeX has these built in
@@ -148,7 +154,7 @@ class _Pairer:
         delimiter = self.sign()
         if delimiter == "." or not text.endswith(("left", "right", "l", "r")):
             return " " if delimiter == "." else delimiter
-        return _SIDED.get(delimiter, (delimiter, delimiter))[text.endswith(("right", "r"))]
+        return SIDED.get(delimiter, (delimiter, delimiter))[text.endswith(("right", "r"))]
 
     def run(self, bar: str = "") -> tuple[tuple[Item, ...], str]:
         """The items up to a closing bracket, and that bracket. `bar` is the sided bar that is open, if any."""
@@ -171,7 +177,7 @@ class _Pairer:
                 rest, closer = self.run(bar)
                 self.depth -= 1
                 return (*found, *_styled(_SWITCHES[text], rest, offset)), closer
-            elif new := self.item(text, offset, found):
+            elif new := self.item(text, offset):
                 found += [new[0]._replace(spaced=spaced), *new[1:]]
                 spaced = False
 
@@ -186,7 +192,7 @@ class _Pairer:
         self.depth += 1
         if self.depth > MAX_NESTING:
             raise self.error(f"the formula is nested more than {MAX_NESTING} deep; name a part", offset)
-        found = tuple(self.item(text, offset, []))
+        found = tuple(self.item(text, offset))
         self.depth -= 1
         return found[0].inner if text == "{" else found
 
@@ -201,7 +207,7 @@ class _Pairer:
                 return "".join(self.raw[start : self.at]).removeprefix("{").removesuffix("}")
         raise self.error("this `{` is never closed; add `}`", offset)
 
-    def item(self, text: str, offset: int, before: list[Item]) -> Sequence[Item]:
+    def item(self, text: str, offset: int) -> Sequence[Item]:
         if text == "&" and self.environments:
             return [Item("sign", text, offset)]
         if text in _SILENT or text in _TRANSPARENT or (text == r"\\" and self.depth == 1):
@@ -229,9 +235,9 @@ class _Pairer:
             return self.words(offset)
         if text == r"\begin":
             return [self.environment(offset)]
-        return [self.simple(text, offset, before)]
+        return [self.simple(text, offset)]
 
-    def simple(self, text: str, offset: int, before: list[Item]) -> Item:
+    def simple(self, text: str, offset: int) -> Item:
         if text.isascii() and text.isalpha():
             return self.letters(text, offset)
         if text in _NUMBER_SETS:

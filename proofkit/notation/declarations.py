@@ -1,14 +1,11 @@
-"""Assumptions that declare something (random variables, dimensions), and definitions."""
+"""Assumptions that declare something: random variables and dimensions."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
 
-from proofkit.errors import ReadError
-from proofkit.notation import chance, vectors
-from proofkit.notation.context import SHARED_OUTCOME, unfold
-from proofkit.notation.environment import Environment, Outcome, Symbol, as_variable, close
+from proofkit.notation import vectors
+from proofkit.notation.context import SHARED_OUTCOME
+from proofkit.notation.environment import Environment, Outcome, Symbol, close
 from proofkit.notation.inference import Draft, Extent, ready
 from proofkit.notation.logic import SHAPES, as_set, is_condition
 from proofkit.notation.tree import Node
@@ -158,12 +155,10 @@ def _depend(env: Environment, symbol: Symbol, count: int, outcome: Draft, per_in
     def hidden(indices: Sequence[Var]) -> list[Term]:
         return [call(outcome.term, *indices) if per_index else outcome.term]
 
-    _hide_arguments(env, symbol, count, hidden)
+    hide_arguments(env, symbol, count, hidden)
 
 
-def _hide_arguments(
-    env: Environment, symbol: Symbol, count: int, hidden: Callable[[Sequence[Var]], list[Term]]
-) -> None:
+def hide_arguments(env: Environment, symbol: Symbol, count: int, hidden: Callable[[Sequence[Var]], list[Term]]) -> None:
     """Give the symbol further arguments, after its `count` visible ones, which the notation leaves out."""
     visible = symbol.meaning.type
 
@@ -175,7 +170,7 @@ def _hide_arguments(
         arguments = [*parameters, *hidden(parameters)]
         for argument in reversed(arguments):
             type_ = function(argument.type, type_)
-        return _abstract(parameters, call(Var(symbol.name, type_), *arguments))
+        return abstract(parameters, call(Var(symbol.name, type_), *arguments))
 
     def head() -> Term:
         return next(part for part in subterms(meaning.term) if isinstance(part, Var))
@@ -184,7 +179,7 @@ def _hide_arguments(
     symbol.variable = Draft(visible, head)
 
 
-def _abstract(parameters: Sequence[Term], body: Term) -> Term:
+def abstract(parameters: Sequence[Term], body: Term) -> Term:
     for parameter in reversed(parameters):
         body = close("lambda", parameter, None, body)
     return body
@@ -227,67 +222,3 @@ def _give_extent(env: Environment, node: Node, extent: Extent) -> None:
     for _ in range(count):
         extent = Extent("family", extent)
     symbol.meaning.extent = symbol.meaning.extent or extent
-
-
-def _heading(env: Environment, node: Node) -> tuple[str, list[Node], int]:
-    """A definition's name, its parameters, and how many of them are subscripts."""
-    head, arguments = node, tuple[Node, ...]()
-    if node.kind == "product" and len(node.args) == 2 and node.args[1].text == "()":
-        head, arguments = node.args[0], node.args[1].args
-    letter, *indices = (Node("name", head.offset, head.numbered),) if head.numbered else (head.args or (head,))
-    if len(indices) == 1 and indices[0].kind == "product":
-        indices = list(indices[0].args)
-    parameters = [Node("name", p.offset, p.numbered) if p.numbered else p for p in (*indices, *arguments)]
-    names = {parameter.text for parameter in parameters}
-    if not key(head) or any(p.kind != "name" for p in (letter, *parameters)) or len(names) < len(parameters):
-        raise env.error("a definition has the form `M = …` or `G_k(x, y) = …`, with distinct letters", node)
-    return letter.text, parameters, len(indices)
-
-
-def define(env: Environment, node: Node, earlier: frozenset[str]) -> tuple[Symbol, Draft]:
-    """The symbol and its value. `earlier` holds the names that earlier definitions of this reading use."""
-    if node.text not in ("=", ":=", r"\iff"):
-        raise env.error("a definition has the form `M = …` or `P(x) \\iff …`", node)
-    name, parameters, indices = _heading(env, node.args[0])
-    taken = env.find(name, bool(parameters))
-    if (taken and (taken.known or taken.outcome or taken.needs is not None)) or (
-        name + "_" * bool(indices) in earlier | node.args[1].free
-    ):
-        raise env.error(f"`{name}` is in use already, or in its own definition; choose another name", node.args[0])
-    variables = [env.local(parameter.text) for parameter in parameters]
-    env.types.indices += [variable.type for variable in variables[:indices]]
-    env.used = {}
-    with ExitStack() as stack:
-        for parameter, variable in zip(parameters, variables, strict=True):
-            stack.enter_context(env.binding(parameter.text, variable, "parameter", node.args[1:]))
-        body = env.read(node.args[1], BOOL if node.text == r"\iff" else None)
-    for parameter, variable in zip(parameters, variables, strict=True):
-        env.last.append(partial(_like_its_namesake, env, parameter.text, variable))
-    type_, extent = body.type, body.extent
-    for variable in reversed(variables):
-        type_ = function(variable.type, type_)
-        extent = Extent("family", extent) if extent and not extent.padded else None
-    symbol = env.free(name, bool(parameters) or bool(body.size))
-    env.require(symbol.meaning, type_, node)
-    symbol.declared, symbol.indices, symbol.needs = True, indices or bool(body.size), env.used
-    symbol.meaning.extent, env.used = symbol.meaning.extent or extent, {}
-
-    def outcomes(_: Sequence[Var] = ()) -> list[Term]:
-        return [outcome.variable.term for outcome in chance.free_outcomes(env, body.term)]
-
-    _hide_arguments(env, symbol, len(parameters), outcomes)
-    return symbol, Draft(type_, lambda: _abstract([*(variable.term for variable in variables), *outcomes()], body.term))
-
-
-def _like_its_namesake(env: Environment, name: str, parameter: Draft) -> None:
-    """If no use shows what a set among the parameters holds, it holds what the set of that name does."""
-    if env.kind(parameter) == "set" and (namesake := env.find(name, False)):
-        env.types.unify(parameter.type, namesake.meaning.type)
-
-
-def record(env: Environment, symbol: Symbol, value: Term, text: str) -> Var:
-    variable, unfolded = as_variable(symbol.variable.term), unfold(value, env.definitions)
-    if any(variable in term.free for term in (unfolded, *env.definitions.values())):
-        raise ReadError(f"`{symbol.name}` is used before it is defined; reorder the definitions", text)
-    env.definitions[variable] = unfolded
-    return variable

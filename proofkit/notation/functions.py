@@ -1,4 +1,4 @@
-"""Named functions of one real number. A new one needs only a line here."""
+"""Named functions of one real number. A new one needs only this file."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -23,6 +23,7 @@ FUNCTIONS: Mapping[str, Callable[[Term], Term]] = {
     "sgn": lambda x: app("ite", lt(ZERO, x), ONE, app("ite", lt(x, ZERO), neg(ONE), ZERO)),
     "sigmoid": lambda x: div(ONE, add(ONE, _exp(neg(x)))),
 }
+BUILT_IN = frozenset({"exp", "log", "ln", "sin", "cosh", "sinh", "tanh", "coth"})  # LaTeX has commands for these
 
 
 def expand(name: str, argument: Term) -> Term:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from proofkit.errors import ReadError
-from proofkit.notation.functions import FUNCTIONS
+from proofkit.notation.functions import BUILT_IN, FUNCTIONS
 from proofkit.notation.pending import Token
 from proofkit.notation.pending import commands as commands
 
@@ -32,7 +32,7 @@ _PORTABLE = spellings(
         r"\exists": "∃", r"\sum": "∑", r"\prod": "∏", r"\dots": "…", r"\|": "‖", "'": "′ ’", r"\langle": "⟨",
         r"\rangle": "⟩", r"\cup": "∪", r"\cap": "∩", r"\land": "∧", r"\lor": "∨", r"\neg": "¬",
         r"\mathbb": r"\mathbbm \mathds \Bbb", r"\boldsymbol": r"\bm \pmb", r"\mathcal": r"\mathscr",
-        r"\frac": r"\nicefrac \sfrac", ":=": r"\coloneqq \coloneq",
+        r"\frac": r"\nicefrac \sfrac", ":=": r"\coloneqq \coloneq", "(": r"\lparen （", ")": r"\rparen ）",
     }
 ) | _UNICODE_LETTERS  # fmt: skip
 STANDARD = _PORTABLE | spellings(
@@ -45,18 +45,32 @@ STANDARD = _PORTABLE | spellings(
         "|": r"\vert", r"\|": r"\Vert", r"\{": r"\lbrace", r"\}": r"\rbrace", "[": r"\lbrack", "]": r"\rbrack",
         ":": r"\colon", "*": r"\ast", r"\hat": r"\widehat", r"\tilde": r"\widetilde", r"\bar": r"\overline",
         r"\top": r"\intercal", ":=": r"\triangleq", r"\mapsto": r"\longmapsto",
-        r"\text": r"\textrm \textnormal \textit \textup \mbox \textbf \textsf",
+        r"\text": r"\textrm \textnormal \textit \textup \mbox \textbf \textsf \textsc \texttt \emph \hbox",
     }
 )  # fmt: skip
+
+
+def variants(*standard: str) -> frozenset[str]:
+    """Every spelling of these signs."""
+    return frozenset({*standard, *(variant for variant, sign in STANDARD.items() if sign in standard)})
+
+
+TEXTS, FRACTIONS = variants(r"\text"), variants(r"\frac")
+BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"} | {rf"\l{name}": rf"\r{name}" for name in ("angle", "floor", "ceil")}
+SIDED_BARS = {r"\lvert": r"\rvert", r"\lVert": r"\rVert"}
 SPACES = commands(", ; : > quad qquad enspace thinspace") | {"\\ ", "\\\n", "~"}
 _SILENT = commands("! displaystyle textstyle scriptstyle limits nolimits nonumber notag mathop ensuremath xspace") | {
     " "
 }
 _SILENT_WITH_ARGUMENT = commands("label tag hspace phantom vphantom hphantom color")
-SIZES = commands("left right middle mleft mright") | {
-    f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
-}
-_SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert"), "<": (r"\langle", "<"), ">": (">", r"\rangle")}
+LEFTS, RIGHTS = commands("left mleft"), commands("right mright")
+SIZES = (
+    LEFTS
+    | RIGHTS
+    | {r"\middle"}
+    | {f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}
+)
+SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert"), "<": (r"\langle", "<"), ">": (">", r"\rangle")}
 _OPERATORS = {name: "\\" + name for name in (*FUNCTIONS, "max", "min", "sup", "inf", "Pr", "Var")} | spellings(
     {r"\Var": "var", r"\Pr": "Prob", r"\supp": "supp", r"\Law": "Law", r"\Rademacher": "Rademacher",
      r"\Bernoulli": "Bernoulli Bern Ber", r"\true": "true", r"\false": "false"}
@@ -70,7 +84,10 @@ _STYLED = spellings(
         "e": r"\mathrm{e}",
     }
 )
-_PRIVATE = commands("E Var Ind supp Law Rademacher Bernoulli true false sigmoid ReLU sgn")  # no commands of LaTeX's
+# No commands of LaTeX's.
+_PRIVATE = commands("E Var Ind supp Law Rademacher Bernoulli true false") | commands(
+    " ".join(FUNCTIONS.keys() - BUILT_IN)
+)
 _BARE = re.compile(r"(?<![A-Za-z\\])(exp|log|ln|max|min|sup|inf|tanh|cosh|sinh|Var|Pr)(?![A-Za-z])")
 
 
@@ -245,9 +262,9 @@ class _Scanner:
         if delimiter == ".":
             return ""
         if size.endswith(("left", "l")):
-            return _SIDED.get(delimiter, (delimiter, delimiter))[0]
+            return SIDED.get(delimiter, (delimiter, delimiter))[0]
         if size.endswith(("right", "r")):
-            return _SIDED.get(delimiter, (delimiter, delimiter))[1]
+            return SIDED.get(delimiter, (delimiter, delimiter))[1]
         if delimiter == "|":  # bars of one size pair with each other
             return r"\mid" if size.endswith(("middle", "m")) else size + delimiter
         return delimiter

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-lazy from proofkit.notation.definitions import define_all  # which is written in terms of this module
+lazy from proofkit.notation.definers import define_all  # which is written in terms of this module
 
 NO_VALUE = r"\NoValue"
 TRUE, FALSE = r"\BooleanTrue", r"\BooleanFalse"
@@ -52,7 +52,6 @@ class Macros:
 
     def define(self, source: str) -> Macros:
         """These macros and every definition in `source`. All other text is passed over."""
-
         table = Table(self)
         define_all(source, table)
         return table.macros

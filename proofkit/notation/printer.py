@@ -4,7 +4,7 @@ import re
 
 from proofkit.notation import print_binders
 from proofkit.notation.context import Context, Entry
-from proofkit.notation.functions import argument_of
+from proofkit.notation.functions import BUILT_IN, argument_of
 from proofkit.notation.layout import Level, Piece, bars, fenced, number, script
 from proofkit.notation.naming import Names, guessed_indices, may_be_called
 from proofkit.notation.tree import subscripted
@@ -16,7 +16,6 @@ _CONNECTIVES = {"and": (r"\land", Level.AND), "or": (r"\lor", Level.OR), "implie
 _SIGNS = {"le": (r"\le", r"\ge"), "lt": ("<", ">")}
 _CONSTANTS = {"true": r"\top", "false": r"\bot", "rademacher": r"\mathrm{Rademacher}", "pi": r"\pi"}
 _ROUNDING = {"floor": (r"\lfloor", r"\rfloor"), "ceil": (r"\lceil", r"\rceil")}
-_BUILT_IN = ("exp", "log", "ln", "sin", "cosh", "sinh", "tanh", "coth")  # LaTeX has commands for these
 
 
 def _arity(type_: Type) -> int:
@@ -148,7 +147,7 @@ class Printer:
         return "e" not in self.names.shown.values() and (term.form.style == "e" or term.size <= 12)
 
     def function(self, name: str, argument: Term, base: str = "") -> Piece:
-        head = ("\\" + name if name in _BUILT_IN else rf"\mathrm{{{name}}}") + base
+        head = ("\\" + name if name in BUILT_IN else rf"\mathrm{{{name}}}") + base
         inner = self.piece(argument)
         lone = isinstance(argument, Var | Num) and inner.level == Level.ATOM
         is_fraction = isinstance(argument, App) and argument.op == "div" and inner.text.startswith(r"\frac")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from proofkit.errors import ReadError, TermError
 from proofkit.notation import analysis, chance, declarations, generality, lists, logic
 from proofkit.notation.context import Context
+from proofkit.notation.definitions import define, record
 from proofkit.notation.environment import Environment, close
 from proofkit.notation.inference import Draft, components
 from proofkit.notation.macros import Macros
@@ -229,7 +230,7 @@ class _Reader:
                 declare(env, item)
         defined, earlier = [], frozenset[str]()
         for number, item in self.items(self.let):
-            defined.append((self.let[number], *declarations.define(env, item, earlier)))
+            defined.append((self.let[number], *define(env, item, earlier)))
             earlier |= item.args[1].free - item.args[0].free
         others = [item for _, item in self.items([*self.let, *self.formulas])]
         mentioned, constrained = self.mentioned(), self.constrained()
@@ -242,7 +243,7 @@ class _Reader:
         links = [(k, env.read(link, BOOL)) for k, item in self.items(self.formulas) for link in _links(item)]
         env.settle()
         definitions = tuple(
-            Definition(declarations.record(env, symbol, value.term, parsed.text), value.term, parsed.latex)
+            Definition(record(env, symbol, value.term, parsed.text), value.term, parsed.latex)
             for parsed, symbol, value in defined
         )
         assumptions = tuple(

@@ -2,6 +2,7 @@
 
 import operator
 import re
+from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
@@ -46,10 +47,6 @@ _CLASSES = {
 _OPERATORS = {name: op for op, name in _CLASSES.items()} | {"Equivalent": "eq"}
 _REVERSED = {"GreaterThan": "le", "StrictGreaterThan": "lt"}
 _BINDERS = {"Sum": "sum", "Product": "prod"}
-_PROPERTIES = (
-    ("positive", "> 0"), ("negative", "< 0"), ("nonnegative", r"\ge 0"), ("nonpositive", r"\le 0"),
-    ("nonzero", r"\ne 0"),
-)  # fmt: skip
 
 
 def _name(text: str) -> str:
@@ -67,6 +64,41 @@ def _name(text: str) -> str:
     return subscripted(word, label if label.isdigit() else rf"\mathrm{{{label}}}") if label else word
 
 
+def unknowns(expr: Any) -> set[Any]:
+    """The symbols, the entries of families and the values of undefined functions in it."""
+    if isinstance(expr, sympy.Symbol | sympy.Idx):
+        return {expr}
+    is_value = isinstance(expr, sympy.Indexed | AppliedUndef)
+    return {expr}.union(*map(unknowns, arguments(expr))) if is_value else set().union(*map(unknowns, expr.args))
+
+
+def arguments(unknown: Any) -> tuple[Any, ...]:
+    if isinstance(unknown, sympy.Indexed):
+        return tuple(unknown.indices)
+    return tuple(unknown.args) if isinstance(unknown, AppliedUndef) else ()
+
+
+def head_of(unknown: Any) -> Any:
+    """The family or function of which it is a value, or else itself."""
+    if isinstance(unknown, sympy.Indexed):
+        return unknown.base
+    return unknown.func if isinstance(unknown, AppliedUndef) else unknown
+
+
+def name_of(unknown: Any) -> str:
+    return _name(str(head_of(unknown).name))
+
+
+def require_distinct_names(exprs: Iterable[Any]) -> None:
+    """SymPy tells apart things that are written alike, such as two symbols `x` with different flags."""
+    found = {each for expr in exprs for each in unknowns(expr)}
+    heads = {head_of(each): name_of(each) for each in found}
+    families = {name_of(each) for each in found if isinstance(each, sympy.Indexed)}
+    for name, count in Counter(heads.values()).items():
+        if count > 1 or ("_" in name and name.partition("_")[0] in families):
+            raise ReadError(f"two different SymPy objects would both be written `{name}`; rename one")
+
+
 def _number(value: Fraction) -> Term:
     size = Num(abs(value.numerator))
     term = size if value.denominator == 1 else div(size, Num(value.denominator))
@@ -75,9 +107,16 @@ def _number(value: Fraction) -> Term:
 
 def _term(expr: Any) -> Term:
     kind = type(expr).__name__
+    if kind == "Indexed" or isinstance(expr, AppliedUndef):  # first, since a user's function may be called `Pi`
+        head: Term = Var(name_of(expr), reduce(lambda result, _: function(REAL, result), arguments(expr)[1:], VECTOR))
+        for arg in arguments(expr):
+            head = app("apply", head, _term(arg), form=Form("index" if kind == "Indexed" else "call"))
+        return head
     if expr.is_Rational:
         return _number(Fraction(int(expr.p), int(expr.q)))
     if expr.is_Float:  # the decimal that the user typed, not the nearest binary fraction
+        if sympy.Float(str(expr), precision=expr._prec) != expr:
+            raise ReadError(f"the float near {expr} is no short decimal; write it with `sympy.Rational`")
         value = Fraction(str(expr))
         return neg(Num(-value)) if value < 0 else Num(value)
     if kind in ("Symbol", "Idx"):
@@ -92,7 +131,7 @@ def _term(expr: Any) -> Term:
             if (kind, type(high).__name__) == ("Sum", "Infinity"):
                 body = app("series", bind("lambda", variable, None, body), _term(low))
             else:
-                body = bind(_BINDERS[kind], variable, app("range", _term(low), _term(high)), body)
+                body = _between(_BINDERS[kind], variable, low, high, body)
         return body
     if kind == "Derivative" and expr.derivative_count == 1 and isinstance(point := _term(expr.variables[0]), Var):
         return app("derivative", bind("lambda", point, None, _term(expr.expr)), point)
@@ -102,14 +141,17 @@ def _term(expr: Any) -> Term:
     return _compound(expr, kind)
 
 
-def _compound(expr: Any, kind: str) -> Term:
+def _between(kind: str, index: Var, low: Any, high: Any, body: Term) -> Term:
+    """Where the limits are reversed, SymPy's sum is not empty: it is minus the sum of what lies between them."""
+    forward = bind(kind, index, app("range", _term(low), _term(high)), body)
+    if (high - low + 1).is_nonnegative:
+        return forward
+    skipped = bind(kind, index, app("range", _term(high + 1), _term(low - 1)), body)
+    backward = neg(skipped) if kind == "sum" else div(ONE, skipped)
+    return app("ite", app("le", _term(low - 1), _term(high)), forward, backward)
 
-    if kind == "Indexed" or isinstance(expr, AppliedUndef):
-        name, args = (expr.base.name, expr.indices) if kind == "Indexed" else (kind, expr.args)
-        head: Term = Var(_name(str(name)), reduce(lambda result, _: function(REAL, result), args[1:], VECTOR))
-        for arg in args:
-            head = app("apply", head, _term(arg), form=Form("index" if kind == "Indexed" else "call"))
-        return head
+
+def _compound(expr: Any, kind: str) -> Term:
     if kind == "Mul":
         return _product(expr.args)
     known = ("Add", "Pow", "Unequality", *_OPERATORS, *_REVERSED, *FUNCTIONS)
@@ -156,14 +198,11 @@ def _product(factors: Iterable[Any]) -> Term:
 
 def from_sympy(expr: Any) -> str:
     """LaTeX that the reader reads with the same meaning."""
-
     if isinstance(expr, bool):
-        expr = sympy.true if expr else sympy.false
+        raise ReadError(f"Python has already made this `{expr}`; write `Eq(a, b)` or `Ne(a, b)` for `==` or `!=`")
     if not isinstance(expr, sympy.Basic):
         raise ReadError(f"expected LaTeX or a SymPy expression, not a Python `{type(expr).__name__}`")
-    symbols = expr.atoms(sympy.Symbol)
-    if len({_name(symbol.name) for symbol in symbols}) < len(symbols):
-        raise ReadError("two different SymPy symbols have the same name; rename one")
+    require_distinct_names([expr])
     try:
         term = _term(expr)
     except TermError as error:
@@ -175,7 +214,6 @@ def from_sympy(expr: Any) -> str:
 
 def antidifference(term: Term, index: Var) -> Term | None:
     """A proposal for g with g(k + 1) − g(k) = term and no constant part, by Gosper's algorithm."""
-
     names = {variable: Var(f"x_{n}") for n, variable in enumerate(free_variables([index, term]))}
     try:
         expr, k = to_sympy(substitute(term, names)), to_sympy(names[index])
@@ -192,31 +230,12 @@ def antidifference(term: Term, index: Var) -> Term | None:
     return substitute(found, {Var(_name(new.name)): old for old, new in names.items()})
 
 
-def sympy_assumptions(exprs: Iterable[Any]) -> list[str]:
-    """What the symbols' own flags, such as `positive=True`, say. Every symbol is taken to be real."""
-    found = []
-    for symbol in sorted({s for expr in exprs for s in getattr(expr, "free_symbols", ()) if s.is_Symbol}, key=str):
-        if type(symbol).__name__ != "Symbol":
-            continue
-        name = _name(symbol.name)
-        if symbol.is_real is False:
-            raise ReadError(f"`{symbol.name}` is not real, and only real numbers are read")
-        if symbol.is_integer:
-            found.append(rf"{name} \in \mathbb{{Z}}")
-        if symbol.is_even or symbol.is_odd:
-            found.append(rf"\frac{{{name}{' + 1' if symbol.is_odd else ''}}}{{2}} \in \mathbb{{Z}}")
-        signs = ["= 0"] if symbol.is_zero else [sign for flag, sign in _PROPERTIES if getattr(symbol, f"is_{flag}")]
-        found += [f"{name} {sign}" for sign in signs[:1]]
-    return found
-
-
 _ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv}
 _ARITHMETIC |= {"pow": operator.pow}
 
 
 def to_sympy(term: Term) -> Any:
     """The term as SymPy has it. SymPy simplifies as it builds (x/x is 1), so this is for proposals, not proofs."""
-
     match term:
         case Num(value):
             return sympy.Rational(value.numerator, value.denominator)
@@ -226,12 +245,12 @@ def to_sympy(term: Term) -> Any:
             return getattr(sympy, op)
         case App("apply"):
             head: Term = term
-            arguments: list[Term] = []
+            given: list[Term] = []
             while isinstance(head, App) and head.op == "apply":
-                arguments.insert(0, head.args[1])
+                given.insert(0, head.args[1])
                 head = head.args[0]
             if isinstance(head, Var):
-                return sympy.Function(head.name.removeprefix("\\"), real=True)(*map(to_sympy, arguments))
+                return sympy.Function(head.name.removeprefix("\\"), real=True)(*map(to_sympy, given))
         case App(op, args) if op in (*_ARITHMETIC, *_CLASSES, "neg", "sqrt", "ite", "integer"):
             return _operation(sympy, op, [to_sympy(arg) for arg in args], args[0].type == REAL)
         case App("series", (terms, low)):

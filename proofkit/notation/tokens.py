@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from proofkit.errors import ReadError
+from proofkit.errors import ExpansionError, ReadError
 from proofkit.notation.conditionals import BRANCHES, CHOICES, is_conditional, skip_branch
-from proofkit.notation.definitions import DEFINERS, define
+from proofkit.notation.definers import DEFINERS, define
 from proofkit.notation.macros import TRUE, Macro, Macros, Parameter, Table
 from proofkit.notation.pending import MAX_TOKENS, Pending, Token, commands, joined, lex
 
@@ -75,7 +75,11 @@ class Expander:
     def call(self, macro: Macro, token: Token) -> None:
         pending = self.pending
         if token.depth >= MAX_MACRO_DEPTH:
-            raise pending.error(f"macros nest more than {MAX_MACRO_DEPTH} deep; does `{token.text}` use itself?", token)
+            raise ExpansionError(
+                f"macros nest more than {MAX_MACRO_DEPTH} deep; does `{token.text}` use itself?",
+                pending.text,
+                token.offset,
+            )
         pending.end = token.end
         arguments = self._arguments(macro, token)
         depth = -1 if macro.pinned else max(token.depth, 0) + 1
@@ -86,7 +90,11 @@ class Expander:
             else:
                 expansion.append(Token(piece[1:] if piece[:2] == "##" else piece, token.offset, depth, pending.end))
             if self.produced + len(expansion) > MAX_TOKENS:
-                raise pending.error(f"macros expand to more than {MAX_TOKENS} tokens; simplify `{token.text}`", token)
+                raise ExpansionError(
+                    f"macros expand to more than {MAX_TOKENS} tokens; simplify `{token.text}`",
+                    pending.text,
+                    token.offset,
+                )
         self.produced += len(expansion) + 1
         pending.push(expansion)
 

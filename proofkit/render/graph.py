@@ -75,7 +75,6 @@ def node(name: str, kind: str, caption: str, is_proved: bool) -> Node:
 
 def picture(nodes: Sequence[Node], uses: Uses) -> Picture:
     """Laid out from left to right. An arrow that a longer path implies is left out."""
-
     whole: networkx.DiGraph[str] = networkx.DiGraph()
     whole.add_nodes_from(each.name for each in nodes)
     whole.add_edges_from((source, each.name) for each in nodes for source in uses[each.name] if source in whole)
@@ -112,7 +111,6 @@ def _layered(
     nodes: Sequence[Node], edges: Sequence[tuple[str, str]], top: float, placed: list[Node], arrows: list[Arrow]
 ) -> float:
     """Adds one connected part below `top`, and gives its lower edge. Grandalf draws downwards, so its x is our y."""
-
     vertices = {each.name: Vertex(each.name) for each in nodes}
     for each in nodes:
         vertices[each.name].view = SimpleNamespace(w=each.height, h=each.width)

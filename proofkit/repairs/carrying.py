@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from proofkit.checking.claims import Premises
+from proofkit.notation.outline import Outline
 from proofkit.repairs import trials
-from proofkit.repairs.outline import Outline
 from proofkit.repairs.search import Neighbour, repairs
 from proofkit.repairs.writing import applied
 from proofkit.results import Counterexample, Edit, Repair, Verdict

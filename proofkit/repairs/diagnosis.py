@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from proofkit.checking.claims import Premises
+from proofkit.notation.outline import Outline
 from proofkit.repairs.carrying import carried
 from proofkit.repairs.faults import difference, place
-from proofkit.repairs.outline import Outline
 from proofkit.repairs.search import Neighbour, repairs
 from proofkit.repairs.trials import assuming, posed, tied
 from proofkit.repairs.writing import applied

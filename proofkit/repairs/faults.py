@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from proofkit.repairs.outline import Factor, Outline, Sum, Summand
+from proofkit.notation.outline import Factor, Outline, Sum, Summand
 from proofkit.repairs.writing import applied
 from proofkit.results import Edit
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from proofkit import kernel, models
 from proofkit.checking.claims import Posed, Premises
+from proofkit.notation.outline import AT_LEAST, AT_MOST, Outline
 from proofkit.repairs import conditions, trials, writing
 from proofkit.repairs.faults import described
 from proofkit.repairs.numbers import close
-from proofkit.repairs.outline import AT_LEAST, AT_MOST, Outline
 from proofkit.repairs.samples import Samples, measure, sides
 from proofkit.repairs.slips import slips
 from proofkit.repairs.solved import Solver

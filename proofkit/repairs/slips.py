@@ -7,10 +7,10 @@ from fractions import Fraction
 from itertools import combinations, islice, pairwise, product
 
 from proofkit.notation import Token
-from proofkit.notation.lexicon import MAX_DIGITS
+from proofkit.notation.lexicon import FRACTIONS, MAX_DIGITS
+from proofkit.notation.outline import AT_LEAST, AT_MOST, BINDERS, TIMES, Factor, Outline, Sum, Summand
 from proofkit.repairs import writing
 from proofkit.repairs.numbers import Monomial
-from proofkit.repairs.outline import AT_LEAST, AT_MOST, BINDERS, FRACTIONS, TIMES, Factor, Outline, Sum, Summand
 from proofkit.repairs.writing import Candidate
 from proofkit.results import Edit
 

@@ -10,9 +10,10 @@ from flint import fmpq, fmpq_mat
 
 from proofkit.checking.claims import Posed, Premises
 from proofkit.errors import ReadError
+from proofkit.notation.lexicon import FRACTIONS
+from proofkit.notation.outline import Outline, Sum, Summand
 from proofkit.repairs import numbers, trials, writing
 from proofkit.repairs.numbers import Monomial
-from proofkit.repairs.outline import FRACTIONS, Outline, Sum, Summand
 from proofkit.repairs.samples import Measure, Samples, gap, measure
 from proofkit.repairs.slips import is_variable, scaling
 from proofkit.repairs.writing import Candidate

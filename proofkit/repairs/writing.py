@@ -7,8 +7,9 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
+from proofkit.notation.lexicon import FRACTIONS
+from proofkit.notation.outline import BINDERS, TIMES, Factor, Outline, Sum, Summand
 from proofkit.repairs.numbers import Monomial
-from proofkit.repairs.outline import BINDERS, FRACTIONS, TIMES, Factor, Outline, Sum, Summand
 from proofkit.results import Edit
 
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")

@@ -6,7 +6,7 @@ from functools import cache
 from proofkit.checking.claims import Premises
 from proofkit.errors import ReadError
 from proofkit.notation import Scope
-from proofkit.notation.symbolic import from_sympy, sympy_assumptions
+from proofkit.notation.sympy_claims import translated
 from proofkit.results import Result, Verdict
 from proofkit.tactics.rules import Laws
 from proofkit.theory.declare import Use
@@ -28,15 +28,15 @@ def prove(claim: object, assume: Iterable[object] | object = (), *, repair: bool
     >>> str(prove(r"1 - x \le e^{-x}").verdict)
     'proved'
     """
-    given = [claim, *(assume if isinstance(assume, Iterable) and not isinstance(assume, str) else [assume])]
-    symbolic = [each for each in given if not isinstance(each, str)]
+    given = [*assume] if isinstance(assume, Iterable) and not isinstance(assume, str) else [assume]
     try:
-        text, *assumptions = (each if isinstance(each, str) else from_sympy(each) for each in given)
-        assumptions += sympy_assumptions(symbolic) if symbolic else []
+        text, assumptions, unsaid = translated(claim, given)
     except ReadError as error:
         return Result(Verdict.UNREAD, str(error))
-    premises = Premises(Scope(), _laws(), tuple(assumptions))
+    premises = Premises(Scope(), _laws(), assumptions)
     result = premises.check(text)
+    if unsaid and result.verdict is Verdict.REFUTED:
+        return Result(Verdict.OPEN, f"it does not follow from what is read of the flags of `{unsaid[0]}`")
     if repair and result.verdict is Verdict.REFUTED:
         return diagnosed_chain(premises, text, result)
     return result

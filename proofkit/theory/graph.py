@@ -11,7 +11,6 @@ from proofkit.results import TheoremResult, Verdict, worst
 
 def dependency_graph(results: Iterable[TheoremResult]) -> networkx.DiGraph[str]:
     """An edge from u to v says that the proof of v uses u."""
-
     graph: networkx.DiGraph[str] = networkx.DiGraph()
     results = list(results)
     graph.add_nodes_from(result.name for result in results)
@@ -21,7 +20,6 @@ def dependency_graph(results: Iterable[TheoremResult]) -> networkx.DiGraph[str]:
 
 def settle(alone: Mapping[str, TheoremResult], declared: Sequence[str]) -> dict[str, TheoremResult]:
     """The results in dependency order, and otherwise as declared, each with what it inherits from those it uses."""
-
     graph = dependency_graph(alone.values())
     if not networkx.is_directed_acyclic_graph(graph):
         circle = [edge[0] for edge in reversed(networkx.find_cycle(graph))]

@@ -20,7 +20,6 @@ _TROUBLE = (sqlite3.Error, OSError, ValueError, MemoryError)  # SQLite reports s
 
 def cache_folder() -> Path:
     """Never a relative path, which a project could fill with forged verdicts."""
-
     choices = [Path(os.environ.get("PROOFKIT_CACHE_DIR", "")), user_cache_path("proofkit", appauthor=False)]
     return next((each for each in choices if each.is_absolute()), Path(os.path.expanduser("~/.cache/proofkit")))
 

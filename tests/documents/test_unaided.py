@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from proofkit.documents import check_paths
-from proofkit.results import SIDE_CONDITION
 
 JOINT = r"\text{the expectations are under one joint law}"
 
@@ -178,7 +177,7 @@ def test_a_relation_in_the_prose_silences_an_alarm(check):
 
 def test_an_inequality_that_needs_a_side_condition_is_a_question(check):
     result = check(r"\[ S \le c u^2 \le c^2 u^2 \]")[1]
-    assert (result.verdict, result.reason, result.conditions) == ("conditional", SIDE_CONDITION, (r"c \ge 1",))
+    assert (result.verdict, result.is_question, result.conditions) == ("conditional", True, (r"c \ge 1",))
 
 
 @pytest.mark.parametrize(

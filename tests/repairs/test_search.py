@@ -1,8 +1,8 @@
 import pytest
 
 from proofkit import Verdict, prove
+from proofkit.notation.outline import Outline
 from proofkit.repairs.faults import difference
-from proofkit.repairs.outline import Outline
 
 WHOLE = [r"n \in \mathbb{Z}", r"n \ge 1"]
 VECTORS = [r"u, v \in \mathbb{R}^d"]

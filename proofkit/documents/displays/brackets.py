@@ -4,14 +4,15 @@ import re
 
 from proofkit.documents.displays.groups import Groups
 from proofkit.documents.displays.signs import LINKS, OPERATORS, ROW_ENDS, WIDTHS
-from proofkit.notation.lexicon import commands
+from proofkit.notation.lexicon import BRACKETS, LEFTS, RIGHTS, SIDED_BARS, variants
 
-_PAIRS = {"(": ")", "[": "]", r"\{": r"\}", r"\lbrace": r"\}", r"\lbrack": "]", "⟨": "⟩", r"\left": r"\right"}
-_PAIRS |= {rf"\l{name}": rf"\r{name}" for name in ("angle", "floor", "ceil", "vert", "Vert")}
-_CLOSERS = {closer: closer for closer in _PAIRS.values()} | {r"\rbrace": r"\}", r"\rbrack": "]"}
-_SIZES = commands("left right middle")
+_PAIRS = {opener: closer for sign, closer in (BRACKETS | SIDED_BARS).items() for opener in variants(sign)}
+_CLOSERS = {variant: closer for closer in _PAIRS.values() for variant in variants(closer)}
+_PAIRS |= dict.fromkeys(LEFTS, r"\right")
+_CLOSERS |= dict.fromkeys(RIGHTS, r"\right")
+_SIZES = LEFTS | RIGHTS | {r"\middle"}
 _NO_OPERAND = LINKS | OPERATORS | ROW_ENDS | {"", "&", ",", ".", "(", ")", "^", "_"}
-_BREAK = re.compile(r"\\right\.[^\\]?\\\\.{0,12}\\left\.")
+_BREAK = re.compile(r"\\m?right\.[^\\]?\\\\.{0,12}\\m?left\.")
 _WINDOW = 200
 
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from proofkit.documents.displays import overlays
 from proofkit.documents.displays.groups import Groups
-from proofkit.documents.displays.signs import COLONS, LINKS, OPERATORS, ROW_ENDS, TEXTS, WIDTHS
+from proofkit.documents.displays.signs import COLONS, LINKS, OPERATORS, ROW_ENDS, WIDTHS
 from proofkit.documents.readers.environments import DISPLAYS
 from proofkit.notation import Token
-from proofkit.notation.lexicon import LETTERS, commands
+from proofkit.notation.lexicon import LETTERS, TEXTS, commands
 from proofkit.notation.tokens import ARITIES
 
 _PLAIN = dict(zip("，、。．；：（）［］＝＜＞＋－≦≧", ",,..;:()[]=<>+-≤≥", strict=True))

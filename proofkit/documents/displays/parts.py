@@ -8,10 +8,10 @@ from itertools import pairwise
 
 from proofkit.documents.displays import brackets, words
 from proofkit.documents.displays.groups import Groups
-from proofkit.documents.displays.signs import CONNECTIVES, INFORMAL, LINKS, ROW_ENDS, TEXTS, WIDTHS
+from proofkit.documents.displays.signs import CONNECTIVES, INFORMAL, LINKS, ROW_ENDS, WIDTHS
 from proofkit.documents.texts import spell
 from proofkit.notation import Token
-from proofkit.notation.lexicon import commands
+from proofkit.notation.lexicon import TEXTS, commands
 
 _SPELLINGS = {
     "<=>": r"\iff", "==>": r"\implies", "::=": ":=", ": =": ":=", ":=": ":=", "=:": "=:", r"\colon=": ":=",

@@ -15,6 +15,7 @@ from proofkit.documents.displays.parts import (
     trimmed,
 )
 from proofkit.documents.displays.signs import COLONS, DOTS, OPERATORS, QUANTIFIERS, WIDTHS
+from proofkit.notation.lexicon import TEXTS
 from proofkit.notation.pending import commands
 
 _LARGE = re.compile(r"\\(sum|prod|int|sup|inf|lim|nabla|partial|exp|log|ln|arg|mathop|operatorname)(?![a-z])")
@@ -106,7 +107,7 @@ def is_range(parts: Sequence[Part]) -> bool:
 
 
 def _symbols(parts: Sequence[Part]) -> set[str]:
-    return {token.text for token in tokens_of(parts) if token.text[-1].isalpha()} - signs.LINKS - signs.TEXTS
+    return {token.text for token in tokens_of(parts) if token.text[-1].isalpha()} - signs.LINKS - TEXTS
 
 
 def limits(condition: Sequence[Part], formula: Sequence[Part]) -> bool:

@@ -34,7 +34,6 @@ LATTICE = commands("wedge vee")  # these may also be a minimum and a maximum
 LOGIC = frozenset("∧∨") | commands("land lor") | LATTICE
 COLONS = (":", r"\colon")
 DOTS = frozenset({*"…⋯", "..."}) | commands("dots ldots cdots dotsc dotsb vdots")
-TEXTS = commands("text textrm textit textbf textsf texttt textnormal textup textsc emph mbox hbox")
 ROW_ENDS = frozenset({"\\\\", r"\cr", r"\newline"})
 GAP = 4  # the width from which space parts two formulas
 WIDTHS = {

@@ -10,7 +10,7 @@ from proofkit.documents.events import Problem, Source
 from proofkit.documents.readers.prose import Found
 from proofkit.documents.readers.state import Files, Include
 from proofkit.errors import ReadError
-from proofkit.notation.definitions import define_all
+from proofkit.notation.definers import define_all
 from proofkit.notation.macros import Table
 
 _MAX_VALUES = 10_000  # aliases let a short text stand for a huge tree

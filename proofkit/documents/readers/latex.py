@@ -22,8 +22,8 @@ from proofkit.documents.readers.environments import DISPLAYS, FRAMES, kind_of
 from proofkit.documents.readers.prose import Found
 from proofkit.documents.readers.state import Files, Include, State
 from proofkit.documents.texts import REFERENCES, spell
-from proofkit.errors import ReadError
-from proofkit.notation.definitions import DEFINERS
+from proofkit.errors import ExpansionError, ReadError
+from proofkit.notation.definers import DEFINERS
 from proofkit.notation.lexicon import commands
 from proofkit.notation.pending import MAX_TOKENS, Pending, Token, joined
 from proofkit.notation.tokens import Expander, expand
@@ -104,7 +104,7 @@ class LatexReader:
             is_internal = self._source.name.endswith((".sty", ".cls")) and "@" in self._source.line_text(token.offset)
             if token.text in DEFINERS and not token.depth and not is_internal:
                 yield self._problem(token, f"this definition is not read: {error.reason}")
-            elif error.reason.startswith("macros"):
+            elif isinstance(error, ExpansionError):
                 if not is_internal:
                     yield self._problem(token, f"this macro is passed over: {error.reason}")
                 while self._pending.stack and self._pending.stack[-1].depth:

@@ -13,7 +13,7 @@ from proofkit.documents.readers.masking import blanked, masked
 from proofkit.documents.readers.prose import Found
 from proofkit.documents.readers.state import Files, Include, State
 from proofkit.errors import ReadError
-from proofkit.notation.definitions import DEFINERS, define
+from proofkit.notation.definers import DEFINERS, define
 from proofkit.notation.pending import Pending, Token, lex
 from proofkit.notation.tokens import MAX_CHARACTERS
 

@@ -72,13 +72,13 @@ def never_true(inquiry: Inquiry, may_redefine: bool) -> Settled | None:
     for trial in inquiry.failures:
         is_sure = all(fact in sure for fact in (*trial.plan.rewriting, *trial.plan.hypotheses))
         if is_sure and not loose_ends(trial.plan.tree) and _has_constant_gap(trial) and fails_otherwise(inquiry, trial):
-            return refutation(inquiry, trial, reason)
+            return _refutation(trial, reason)
     for other in _without_a_numeral(tree):  # samples cannot show a gap where an assumption is hard to satisfy
         nearby = Inquiry(inquiry.base, spell(other), other, sure)
         if nearby.settle() and (proof := nearby.proof):
             plan = replayed(tree, proof.plan.rewriting)._replace(hypotheses=proof.plan.hypotheses)
             if (same := inquiry.trial(plan, proof.signs)) and fails_otherwise(inquiry, same):
-                return refutation(inquiry, same, reason)
+                return _refutation(same, reason)
     return None
 
 
@@ -103,7 +103,7 @@ def false_identity(inquiry: Inquiry) -> Settled | None:
         return None
     if not (has_same_terms(trial) and fails_regardless(inquiry, trial)) or holds_in_a_special_case(inquiry, trial):
         return None
-    return refutation(inquiry, trial, "both sides have the same unknowns, and they are not equal")
+    return _refutation(trial, "both sides have the same unknowns, and they are not equal")
 
 
 def near_identity(inquiry: Inquiry) -> Settled | None:
@@ -115,7 +115,7 @@ def near_identity(inquiry: Inquiry) -> Settled | None:
             and slight_repair(trial.premises, inquiry.text)
             and not holds_in_a_special_case(inquiry, trial)
         ):
-            return refutation(inquiry, trial, "it is an identity but for one constant or sign")
+            return _refutation(trial, "it is an identity but for one constant or sign")
     return None
 
 
@@ -132,7 +132,7 @@ def backwards(inquiry: Inquiry, trusts_ranges: bool) -> Settled | None:
             continue
         is_proved = trials.attempt(reverse.premises, reverse.posed, THOROUGH).verdict in DECIDED
         if is_proved and fails_throughout(claimed, _UNTIED) and fails_otherwise(inquiry, claimed):
-            return refutation(inquiry, claimed, "the opposite inequality holds")
+            return _refutation(claimed, "the opposite inequality holds")
     return None
 
 
@@ -158,10 +158,10 @@ def false_number(inquiry: Inquiry) -> Settled | None:
         slack = Num(Fraction(len(places), 10 ** min(places)))
         if not models.breaks((), app("le", app("abs", sub(*goal.args)), slack)):
             return None
-    return refutation(inquiry, trial, "it is false as it stands")
+    return _refutation(trial, "it is false as it stands")
 
 
-def refutation(inquiry: Inquiry, trial: Trial, reason: str) -> Settled | None:
+def _refutation(trial: Trial, reason: str) -> Settled | None:
     report = models.search(trial.posed.setting.hypotheses, _first_entry(trial.posed.goals[0]), 1)
     if report.counterexample is None:
         return None

@@ -14,7 +14,7 @@ from proofkit.documents.unaided.signs import positives
 from proofkit.informal import Expr, Notes
 from proofkit.informal.grammar import ORDERS
 from proofkit.repairs import trials
-from proofkit.results import SIDE_CONDITION, Result, Verdict
+from proofkit.results import Cause, Result, Verdict
 from proofkit.terms import REAL
 from proofkit.terms.build import conjuncts
 
@@ -25,6 +25,7 @@ _MOST_GROUPS = 6  # of hypotheses, for each rewriting
 _CONVINCING = 5  # models
 _MOST_SIGNS = 12
 _FIRST_LOOK = 0.1  # the share of a glance that finds most counterexamples
+SIDE_CONDITION = "it needs a side condition"
 Settled = tuple[Result, Premises]
 DECIDED = (Verdict.PROVED, Verdict.CONDITIONAL)
 
@@ -188,20 +189,24 @@ class Inquiry:
         signs = list(compress(trial.signs, used[len(trial.facts) :]))
         doubtful = [fact for fact in facts if not fact.is_sure]
         conditions = tuple(dict.fromkeys([*(f.general or f.text for f in doubtful), *signs, *result.conditions]))
+        is_question = False
         if doubtful and all(fact.place for fact in doubtful):
             reason = f"it follows from {' and '.join(dict.fromkeys(fact.place for fact in doubtful))}"
         elif doubtful:
-            is_odd = any(_is_renaming(fact.tree) for fact in doubtful if not fact.place)
-            reason = SIDE_CONDITION if is_odd else "it holds under an assumption that was not found in the text"
+            is_question = any(_is_renaming(fact.tree) for fact in doubtful if not fact.place)
+            reason = "it holds under an assumption that was not found in the text"
         elif signs:
-            reason = self._why_signs(trial)
+            is_needed = (bare := self.trial(trial.plan)) is not None and bare.is_broken
+            is_question = is_needed and self.tree.text in ORDERS
+            reason = "it holds where these are positive" if is_needed else "it holds wherever it is defined"
         else:
             reason = result.reason
         granted = reading.scope.granted if isinstance(reading.scope, Notes) else ()
         return replace(
             result,
             verdict=Verdict.CONDITIONAL if conditions else Verdict.PROVED,
-            reason=reason,
+            reason=SIDE_CONDITION if is_question else reason,
+            cause=Cause.QUESTION if is_question else Cause.OTHER,
             conditions=conditions,
             context=tuple(dict.fromkeys(str(fact) for fact in facts if fact.place)),
             regularity=tuple(dict.fromkeys([*result.regularity, *granted])),
@@ -212,12 +217,6 @@ class Inquiry:
         assume = trial.premises.assume
         without = trials.posed(replace(trial.premises, assume=assume[:position] + assume[position + 1 :]), self.text)
         return without is None or trials.may_be_undefined(without) > trial.is_partial
-
-    def _why_signs(self, trial: Trial) -> str:
-        bare = self.trial(trial.plan)
-        if bare is None or not bare.is_broken:
-            return "it holds wherever it is defined"
-        return SIDE_CONDITION if self.tree.text in ORDERS else "it holds where these are positive"
 
 
 def _is_renaming(guess: Expr) -> bool:

@@ -17,7 +17,7 @@ from proofkit.informal import Expr
 from proofkit.informal.grammar import ORDERS
 from proofkit.informal.tree import letter, node
 from proofkit.repairs import slight_repair, trials
-from proofkit.results import LEAP, Result, Verdict
+from proofkit.results import Cause, Result, Verdict
 
 _MOST_SOURCES = 2
 _MOST_DEFINITIONS = 3
@@ -40,8 +40,8 @@ def leap(inquiry: Inquiry) -> Result | None:
         if not (trial and trial.is_broken) or _may_suffice(trial, source, inquiry):
             continue
         if repair := slight_repair(trial.premises, inquiry.text, partial(_gives_back, trial)):
-            reason = f"{LEAP} {source.place}, but does if you {repair.change}"
-            return Result(Verdict.OPEN, reason, context=tuple(map(str, (source, *chosen))))
+            reason = f"this does not follow from {source.place}, but does if you {repair.change}"
+            return Result(Verdict.OPEN, reason, context=tuple(map(str, (source, *chosen))), cause=Cause.QUESTION)
     return None
 
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from proofkit.checking.claims import Premises
 from proofkit.documents.chains import Step
 from proofkit.documents.unaided import alarms, leaps, rescues, unsaid
-from proofkit.documents.unaided.inquiry import Inquiry, Settled
+from proofkit.documents.unaided.inquiry import SIDE_CONDITION, Inquiry, Settled
 from proofkit.documents.unaided.knowledge import Fact, same_claim
 from proofkit.documents.unaided.moods import Mood
 from proofkit.documents.unaided.plans import Plan, loose_ends
 from proofkit.informal.grammar import ORDERS, Parsed
 from proofkit.repairs import side_conditions
-from proofkit.results import SIDE_CONDITION, Result, Verdict
+from proofkit.results import Cause, Result, Verdict
 
 _MANY_MODELS = 40
 
@@ -37,9 +37,11 @@ def verdict(situation: Situation, base: Premises, facts: Sequence[Fact]) -> tupl
     if parsed.vague and _keeps_remainders(parsed) and (found := Inquiry(base, own.text, tree, facts).settle()):
         return found
     if parsed.vague:
-        return Result(Verdict.OPEN, f"with `{parsed.vague[0]}` it makes no claim that can be checked"), None
+        return Result(
+            Verdict.OPEN, f"with `{parsed.vague[0]}` it makes no claim that can be checked", cause=Cause.UNCLAIMED
+        ), None
     if tree.text == r"\in" and any(part.text.startswith(r"\mathbb") for part in tree.args[1].walk()):
-        return Result(Verdict.OPEN, "a declaration"), None
+        return Result(Verdict.OPEN, "a declaration", cause=Cause.STATEMENT), None
     repeated = next((fact for fact in facts if same_claim(fact.tree, tree)), None)
     if repeated and repeated.is_derived:
         facts, repeated = [fact for fact in facts if fact.time < repeated.time], None
@@ -66,8 +68,8 @@ def verdict(situation: Situation, base: Premises, facts: Sequence[Fact]) -> tupl
     elif situation.stands_alone:
         reason = "a statement, which does not follow from the context that was found"
     else:
-        reason = "it does not hold by itself, and may rest on something that is not stated"
-    return Result(Verdict.OPEN, reason), None
+        return Result(Verdict.OPEN, "it does not hold by itself, and may rest on something that is not stated"), None
+    return Result(Verdict.OPEN, reason, cause=Cause.STATEMENT), None
 
 
 def _keeps_remainders(parsed: Parsed) -> bool:
@@ -109,5 +111,7 @@ def _question(situation: Situation, inquiry: Inquiry) -> Settled | None:
         first = inquiry.failures[0]
         premises = replace(first.premises, assume=tuple(fact.text for fact in first.facts), let=())
         if conditions := side_conditions(premises, inquiry.text):
-            return Result(Verdict.CONDITIONAL, SIDE_CONDITION, conditions=tuple(conditions)), premises
+            return Result(
+                Verdict.CONDITIONAL, SIDE_CONDITION, conditions=tuple(conditions), cause=Cause.QUESTION
+            ), premises
     return None

@@ -6,26 +6,23 @@ It knows nothing of meaning and refuses nothing. Every text that is made with it
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from proofkit.notation import Token, tokenize
-from proofkit.notation.lexicon import ACCENTS, FONTS, LETTERS, commands
+from proofkit.notation.lexicon import ACCENTS, BRACKETS, FONTS, FRACTIONS, LETTERS, SIDED_BARS, SIZES, TEXTS, variants
+from proofkit.notation.pending import Token, commands
+from proofkit.notation.tokens import tokenize
 
-AT_MOST = commands("le leq leqslant leqq") | {"≤", "⩽"}
-AT_LEAST = commands("ge geq geqslant geqq") | {"≥", "⩾"}
-RELATIONS = AT_MOST | AT_LEAST | commands("lt gt ne neq") | {"<", ">", "=", "≠"}
-FRACTIONS = commands("frac dfrac tfrac cfrac nicefrac sfrac")
-TIMES = commands("cdot times") | {"*", "·", "⋅", "×"}
-BINDERS = commands("sum prod sup inf max min int bigcup bigcap") | {"∑", "∏"}
-_SEPARATORS = RELATIONS | commands("in sim mid colon land lor implies iff") | {",", ":", ";", "∈"}
-_SIGNS = ("+", "-", "−")
-_BARS = {"|", r"\|", r"\vert", r"\Vert", "‖"}
-_OPENERS = commands("{ langle lvert lVert lfloor lceil lbrace") | {*"([{⟨"}
-_CLOSERS = commands("} rangle rvert rVert rfloor rceil rbrace") | {*")]}⟩"}
-_SIZES = commands("left right mleft mright") | {
-    f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")
-}
+AT_MOST, AT_LEAST = variants(r"\le"), variants(r"\ge")
+RELATIONS = AT_MOST | AT_LEAST | variants("<", ">", "=", r"\ne")
+TIMES = variants(r"\cdot", r"\times", "*")
+BINDERS = variants(*commands("sum prod sup inf max min int bigcup bigcap"))
+_SEPARATORS = RELATIONS | variants(",", ":", ";", *commands("in sim mid land lor implies iff"))
+_SIGNS = variants("+", "-")
+_BARS = variants("|", r"\|")
+_OPENERS = variants("{", *BRACKETS, *SIDED_BARS)
+_CLOSERS = variants("}", *BRACKETS.values(), *SIDED_BARS.values())
+_SIZES = {size for size in SIZES if not size.endswith(("middle", "m"))}
 _SILENT = commands(", ; : ! quad qquad displaystyle textstyle limits nolimits") | {" ", "\\ ", "~", "&"}
-_WORDS = FONTS | ACCENTS | commands("text textrm mbox widehat widetilde overline bm mathbbm mathds")
-_ARITY = dict.fromkeys(FRACTIONS | commands("binom dbinom tbinom"), 2) | {r"\sqrt": 1}
+_WORDS = variants(*FONTS, *ACCENTS) | TEXTS
+_ARITY = dict.fromkeys(FRACTIONS | variants(r"\binom"), 2) | {r"\sqrt": 1}
 _DEEPEST = 60
 
 
@@ -211,7 +208,7 @@ class _Reader:
             return Factor("number", text, start)
         if text in _WORDS:
             self._argument("index")
-            return Factor("other" if text.startswith(r"\text") else "letter", self._text[start : self._end], start)
+            return Factor("other" if text in TEXTS else "letter", self._text[start : self._end], start)
         factor = Factor("letter" if text in LETTERS or (len(text) == 1 and text.isalpha()) else "other", text, start)
         if text == r"\sqrt" and self._ahead() == "[":
             factor.groups += self._atom("index").groups
