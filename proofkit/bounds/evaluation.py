@@ -68,6 +68,9 @@ def _numeral(instance: Instance, digits: int, part: Part) -> Term:
     value = numbers.rounded(part.number, part.direction, digits)
     if value is None:
         raise UsageError(f"${instance.scope.latex(part.written)}$ is undefined at these values, or out of reach")
-    if not (part.direction or value.is_exact):
+    is_share = (
+        isinstance(part.written, App) and part.written.op == "div" and part.written.args[0] == ONE
+    )  # as in a mean
+    if not part.direction and (is_share or not value.is_exact):
         return instance.with_compounds(part.written)
     return neg(Var(value.latex[1:])) if value.value < 0 else Var(value.latex)

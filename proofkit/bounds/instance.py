@@ -143,7 +143,12 @@ class Instance:
     def conditions(self) -> list[tuple[str, Term]]:
         """What the values must satisfy, each in LaTeX and as a proposition in the unknown alone."""
         premises = [each for each in self.theorem.premises if not _is_convention(each)]
-        self.require((each for each in premises if all(v.type == REAL for v in each.free)), letters_only=True)
+        valued = {
+            *self.letters,
+            self.unknown,
+        }  # a hypothesis on other letters alone, such as a dimension, stays assumed
+        numeric = (each for each in premises if all(v.type == REAL for v in each.free))
+        self.require((each for each in numeric if not valued.isdisjoint(each.free)), letters_only=True)
         written = {self.scope.unfold(part): part for prop in stated(self.theorem) for part in conjuncts(prop)}
         found = [(written.get(each, each), self.number(each)) for each in (*premises, *self._ranges())]
         if self.law:  # a quantity that the law settles cannot be given another value

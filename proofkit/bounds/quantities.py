@@ -74,8 +74,13 @@ def split(given: str) -> tuple[str, str, str]:
 
 
 def find(name: str, known: dict[str, Term]) -> Term | None:
-    """A sequence is named with its index or without. `H` will do for `|H|`, and `G` for the only `G_F(n)`."""
+    """A sequence is named with its index or without. `H` will do for `|H|`, and `G` for the only `G_F(n)`.
+
+    `m,n` is the first of the two that is known, for theorems that call one quantity by different letters.
+    """
     name = plain(name)
+    if "," in name and name not in known:
+        return next((found for each in name.split(",") if (found := find(each, known)) is not None), None)
     sequence = known.get(re.sub(r"_[a-z]$", "", name))
     longer = [
         each for key, each in known.items() if re.fullmatch(rf"\|{re.escape(name)}\||{re.escape(name)}[_(].*", key)

@@ -112,7 +112,7 @@ class _Walk:
         titles = [each.title for name, each in self.statements.items() if name in used and each.title]
         needed = [hyp for hyp in fact.hyps if _is_substantial(hyp)]
         if not self.hypotheses.issuperset(needed):
-            return "shown above"
+            return "by the above"
         if sides and (special := [title for title in titles if title not in _BOOKKEEPING]):
             return special[-1]
         if sides and _count(sides[0], "prod") != _count(sides[1], "prod"):

@@ -166,10 +166,9 @@ def plot(
     instances = _instances(selection, givens, name)
     xs = points(span, any(each.is_whole for each in instances), log_x, 30 if solve else 60)
     tracers = [] if solve else [Tracer(instance, xs) for instance in instances]
-    curves, unknown = [tracer.bound() for tracer in tracers], ""
+    curves = [tracer.bound() for tracer in tracers]
     for theorem in (each.theorem for each in instances if solve):
         curves.append(solved([Instance(theorem, [*givens, f"{name}={x}"], solve) for x in xs], bound))
-        unknown = Instance(theorem, givens, solve).unknown_latex
     results, losses = _proved(selection, no_cache).results, list[Loss]()
     with progress("computing") as show:
         show("the exact values")
@@ -184,6 +183,7 @@ def plot(
         return
 
     fixed = dict.fromkeys(each for instance in instances for each in instance.given)
+    unknown = solve and Instance(instances[0].theorem, givens, solve).unknown_latex
     labels = Labels(instances[0].unknown_latex, unknown, list(fixed), title)
     write_texts({output: picture(labels, list(map(float, xs)), curves, worst, log_x, to)})
     say(*(_loss_line(loss, loss is worst) for loss in losses), f"wrote {output}")

@@ -42,7 +42,10 @@ def _fill(latex: str, parts: tuple[Atom, ...], width: float) -> list[str]:
         if not used:
             break
         fitting = [k for k in used if used[k] <= width]
-        starts.append(min(fitting, key=lambda k: costs[k] - 4 * used[k] / width) if fitting else min(used))
+        # A line need only be full while the rest, which is indented, would still not fit on the next.
+        wanted = edges[-1] - edges[starts[-1]] - (width - 2)
+        scores = {k: costs[k] - (4 * min(used[k], wanted) + used[k] / 2) / width for k in fitting}
+        starts.append(min(scores, key=scores.__getitem__) if fitting else min(used))
     offsets = [parts[k].start for k in starts]
     return [_trimmed(latex[a:b]) for a, b in zip(offsets, [*offsets[1:], len(latex)], strict=True)]
 

@@ -42,7 +42,8 @@ class Options:
 def render(results: Iterable[TheoremResult], to: Format, options: Options | None = None) -> str:
     """A document of the theorems, which come in dependency order. Raises UnprovedError unless it is a draft."""
     options = options or Options()
-    has_appendix = to is not Format.BEAMER and not options.fragment and options.detail is not Detail.STATEMENT
+    is_whole = not (options.fragment or options.alone or options.detail is Detail.STATEMENT)
+    has_appendix = is_whole and to is not Format.BEAMER
     templates, values = prepared(list(results), to, options, has_appendix)
     if to is Format.HTML and not options.fragment:
         values["font"] = font_address()
@@ -69,6 +70,7 @@ def prepared(
         "theorems": entries,
         "axioms": axioms,
         "laws": outline.laws(),
+        "regularity": outline.regularity(shown) if len(shown) > 1 and not options.fragment else (),  # said once for all
         "fragment": options.fragment,
         "detail": options.detail,
     }

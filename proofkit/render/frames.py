@@ -10,6 +10,7 @@ from proofkit.render.layout import LEADING, SMALL, Placed, SetChain, SetRow
 from proofkit.render.pieces import Check, Paragraph, width
 
 _AROUND_DISPLAY = 1.2
+_SQUEEZE = 1.08  # a frame that is too tall by less than this looks better scaled than split
 
 
 @dataclass
@@ -30,8 +31,9 @@ def frames(items: Iterable[Placed], line: float, height: float, reserve: float =
     for start in reversed(range(len(steps))):
         used, choices = _height(steps[start], line, is_first=True), list[tuple[float, int]]()
         for end in range(start + 1, len(steps) + 1):
-            choices.append((1 + (1 - used / height) ** 2 + _awkwardness(steps[start]) + best[end][0], end))
-            if end == len(steps) or (used := used + later[end]) > height:
+            misfit = (1 - used / height) ** 2 if used <= height else 0.5
+            choices.append((1 + misfit + _awkwardness(steps[start]) + best[end][0], end))
+            if end == len(steps) or (used := used + later[end]) > _SQUEEZE * height:
                 break
         best[start] = min(choices)
     cuts = [0]
@@ -44,14 +46,18 @@ def _awkwardness(first: _Step) -> float:
     """Of beginning a frame with this step."""
     if not first.lead:
         return 0.5
+    if first.lead[0].closes:
+        return 2
     return 0 if not first.lead[0].continues else 0.2 if first.rows else 0.7
 
 
 def _steps(items: Iterable[Placed]) -> list[_Step]:
     steps: list[_Step] = []
     for item in items:
-        is_led = bool(steps) and not steps[-1].rows and not steps[-1].lead[-1].check
+        last = steps[-1].lead[-1] if steps and not steps[-1].rows else None
+        is_led = last is not None and not (last.check or last.closes)
         if isinstance(item, Paragraph):
+            item = replace(item, continues=False) if last and last.closes and not item.closes else item
             if is_led and item.continues and (width(steps[-1].lead[-1].spans) < 12 or width(item.spans) < 4):
                 steps[-1].lead.append(item)
             else:

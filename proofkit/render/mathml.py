@@ -16,6 +16,7 @@ from proofkit.resources import folder
 
 # Phones have no font with which to stretch a bracket or a root, so a part of Latin Modern Math goes with the pages.
 FONT = folder("templates") / "html" / "math.woff2"
+FONT_LICENCE = FONT.with_name("math-licence.txt")
 _BRACKETS = set("()[]{}|‖⟨⟩⌊⌋⌈⌉")
 _STACKED = {*"∑∏⋃⋂⨂⨁", *(command[1:] for command in LIMITS)}
 _UNDER = {"msub": "munder", "msubsup": "munderover"}
@@ -28,6 +29,7 @@ _SPACING = {  # in em, on the left and on the right
 _FUNCTIONS = {command[1:] for command in FUNCTIONS}
 _SCRIPTED = {"msub", "msup", "msubsup", "munder", "munderover"}
 _BEFORE_A_SIGN = set("([{⟨,=<>≤≥≠≔∈")
+_RELATIONS = {"~": "∼", "≔": "≔"}  # which the converter takes for letters
 _TIGHT = {"lspace": "0", "rspace": "0"}
 _ALPHABETS = {"double-struck": "DOUBLE-STRUCK", "script": "SCRIPT", "bold": "BOLD", "fraktur": "FRAKTUR"}
 
@@ -57,6 +59,8 @@ def _mend(element: Element, parent: Element, position: int) -> None:
     content = element.text or ""
     if element.tag not in ("mi", "mo", "mn"):
         return
+    if content in _RELATIONS:
+        element.tag, element.text = "mo", _RELATIONS[content]
     if content in _SPACING:
         element.tag = "mo"
         element.attrib["lspace"], element.attrib["rspace"] = (f"{space}em" for space in _SPACING[content])

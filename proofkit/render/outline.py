@@ -1,11 +1,11 @@
 """From checked theorems to the entries that every format prints."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from proofkit.render.chapters import chapters
-from proofkit.render.clauses import clauses
+from proofkit.render.clauses import asserted, clauses
 from proofkit.render.flow import displayed, flow, run_on
 from proofkit.render.formats import Detail
 from proofkit.render.gaps import ESTABLISHED, standing
@@ -50,7 +50,6 @@ class Outline:
     def _theorem(self, theorem: TheoremResult) -> Entry:
         words, verdict = self.words, standing(theorem)
         ref = self.refs.theorems.get(theorem.name)
-        clauses = words.series((_uncapitalized(words.phrase(each)) for each in theorem.regularity), last="semicolon")
         return Entry(
             name=theorem.name,
             label=ref.target if ref else label("chain", theorem.name),
@@ -62,11 +61,17 @@ class Outline:
             statement=self._statement(theorem.hypotheses, theorem.statement, *self._notation(theorem)),
             notes=tuple(item for note in self._notes(theorem, verdict) for item in flow(note, words)),
             proof=self._proof(theorem, verdict),
-            regularity=words.say("regularity", sentences=clauses) if clauses else (),
+            regularity=self.regularity([theorem]),
             basis=self._basis(theorem) if self.detail is not Detail.STATEMENT else (),
             proved=verdict in ESTABLISHED,
             links=tuple((words.flat(key), spans) for key, spans in self._links(theorem) if spans),
         )
+
+    def regularity(self, theorems: Iterable[TheoremResult]) -> Spans:
+        """What these take for granted, in one sentence."""
+        words, each = self.words, dict.fromkeys(sentence for one in theorems for sentence in one.regularity)
+        said = words.series(map(_uncapitalized, map(words.phrase, each)), last="semicolon", between="semicolon")
+        return words.say("regularity", sentences=said) if said else ()
 
     def _proof(self, theorem: TheoremResult, verdict: Verdict) -> tuple[Item, ...]:
         is_chain = theorem.kind == "derivation"
@@ -98,10 +103,10 @@ class Outline:
             re.search(rf"(?<![A-Za-z{{]){re.escape(s)}(?![A-Za-z])", h) for s in symbols for h in hypotheses
         )
         said = (
-            words.say("notation", names=words.series(map(self.refs.cite, given))) if given else (),
+            words.say("notation", names=self.refs.cite_all(given)) if given else (),
             *(reversed(setting) if is_needed else setting),
         )
-        claimed = words.say("then" if any(said) else "outright", formulas=displayed([claim], words)) if claim else ()
+        claimed = asserted(claim, words, "then" if any(said) else "outright") if claim else ()
         return flow(words.sentences(*said, claimed), words)
 
     def _notes(self, theorem: TheoremResult, verdict: Verdict) -> Iterator[Spans]:
@@ -136,14 +141,12 @@ class Outline:
         steps, models = words.count("step", theorem.steps), words.count("model", theorem.models)
         key = "checked" if theorem.steps and theorem.models else "checked_steps" if theorem.steps else "checked_alone"
         cited = [
-            refs.cite(name)
-            for name in refs.in_order(theorem.uses)
-            if not refs.is_hidden_law(name) and not self._defines(name)
+            name for name in refs.in_order(theorem.uses) if not refs.is_hidden_law(name) and not self._defines(name)
         ]
         axioms = refs.cite_axioms(theorem.axioms)
         return words.sentences(
             words.say(key, steps=steps, models=models) if standing(theorem) in ESTABLISHED else (),
-            words.say("uses", names=words.series(cited)) if cited else (),
+            words.say("uses", names=refs.cite_all(cited)) if cited else (),
             words.say("rests", names=axioms) if axioms else (),
         )
 

@@ -48,6 +48,7 @@ class Paragraph:
     spans: Spans
     continues: bool = False  # it goes on with the sentence or the thought before it
     check: Check | None = None
+    closes: bool = False  # it ends the proof of a claim or of a case
     step: int = 0  # on a frame: the overlay at which it appears
 
 

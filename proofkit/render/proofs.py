@@ -4,19 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
-from proofkit.render.clauses import arbitrary, clauses, quantified
+from proofkit.render.clauses import arbitrary, clauses, conjuncts, quantified
+from proofkit.render.commands import CONNECTIVES, RELATIONS
 from proofkit.render.flow import displayed, flow, is_displayed, run_on
 from proofkit.render.gaps import ESTABLISHED, assertions
-from proofkit.render.groups import stretched
-from proofkit.render.pieces import Chain, Check, Item, Paragraph, Row, Span, Spans, formula, plain
+from proofkit.render.groups import groups, stretched
+from proofkit.render.pieces import Chain, Check, Item, Paragraph, Row, Span, Spans, formula, plain, width
 from proofkit.render.references import References, uncapitalized
 from proofkit.render.words import Words
 from proofkit.results import Block, Display, Passage, Prose, Result, Verdict
 
 _WHY = (Span("why", "why"),)
-_SELF_EVIDENT = "shown above"  # as the reason of a sentence that begins with "Hence"
+_SELF_EVIDENT = "by the above"  # as the reason of a sentence that begins with "Hence"
+_LONGEST_TITLE = 14.0  # em: a theorem with a longer one is cited by its number alone
 
 
 def mark(verdict: Verdict, words: Words) -> Spans:
@@ -87,12 +89,16 @@ class ProofWriter:
         words = self.words
         symbols, conditions = arbitrary(hypotheses)
         key = "have" + "_every" * bool(symbols) + "_if" * bool(conditions)
-        if key == "have" and link == "opening_next" and not claim.body:
+        if len(claim.body) == 1 and _concludes(claim.body[0], claim):  # its proof is no more than a reason
+            claim = replace(claim, body=(), result=claim.body[0].result, why=claim.body[0].why)
+        if key == "have" and link == "opening_next" and not claim.body and claim.why == _SELF_EVIDENT:
+            key, claim = "conclude_more" if self.said == "conclude" else "conclude", replace(claim, why="")
+        elif key == "have" and link == "opening_next" and not claim.body:
             key = "have_yet_more" if self.said == "have_more" else "have_more"
         self.said = key
         sentence = words.say(
             key,
-            formulas=words.series(quantified(each, words) for each in claim.formulas),
+            formulas=words.series(quantified(part, words) for each in claim.formulas for part in conjuncts(each)),
             symbols=words.formulas(symbols),
             conditions=clauses(conditions, words),
             why=_WHY,
@@ -111,12 +117,9 @@ class ProofWriter:
         self.inside = f"{number}."
         yield from self.blocks(claim.body, Goal(claim.formulas[0], "claim_done", number), opening="opening_claim")
         self.inside = outer
-        is_concluded = isinstance(last := claim.body[-1], Passage) and (last.role, last.formulas) == (
-            "conclude",
-            claim.formulas,
-        )
-        if not is_concluded and all(step.result.verdict in ESTABLISHED for step in assertions([claim])):
-            yield from run_on(flow(words.say("claim_done", number=number, why=()), words), first=True)
+        is_proved = all(step.result.verdict in ESTABLISHED for step in assertions([claim]))
+        if is_proved and not _concludes(claim.body[-1], claim):
+            yield from _closing(run_on(flow(words.say("claim_done", number=number, why=()), words), first=True))
 
     def _passage(self, passage: Passage, goal: Goal, number: str, case: str) -> Iterator[Item]:
         words, role = self.words, passage.role
@@ -127,11 +130,12 @@ class ProofWriter:
         elif role == "conclude" and passage.formulas == (goal.latex,):
             role, number = goal.key, goal.number
         elif role == "case":
-            goal = Goal(goal.latex, "conclude_case")
+            goal = Goal(goal.latex, "conclude_case" if len(passage.body) > 1 else "conclude_case_alone")
         elif role == "suppose" and not arbitrary(passage.formulas)[1]:
             role = "fix"
-        elif role == "obtain" and len(passage.formulas) < 2:
-            role = "obtain_any"
+        elif role == "obtain":
+            passage = replace(passage, formulas=_with_range(*passage.formulas))
+            role = "obtain" if passage.formulas[1:] else "obtain_any"
         lead = (Span("lead", words.flat(f"{role}_lead", number=number)),) if f"{role}_lead" in words.table else ()
         sentence = words.say(
             role,
@@ -142,7 +146,8 @@ class ProofWriter:
             number=number,
             why=_WHY,
         )
-        yield from flow(words.sentences(lead, sentence), words, reason, self._check(passage.result))
+        items = flow(words.sentences(lead, sentence), words, reason, self._check(passage.result))
+        yield from _closing(items) if role == goal.key else items
         yield from self.blocks(passage.body, goal, case, "opening_then")
 
     def _reason(self, why: str, result: Result | None) -> Spans:
@@ -152,6 +157,8 @@ class ProofWriter:
             return words.phrase(why)
         cited = [name for name in result.uses if name in self.refs.theorems]
         said = () if why in cited else uncapitalized(words.phrase(why))
+        if width(said) > _LONGEST_TITLE and any(why == self.refs.known[name].title for name in cited):
+            said = ()
         provided = words.say("provided", formulas=words.formulas(result.conditions)) if result.conditions else ()
         listed = words.series([said, *map(self.refs.cite, cited), provided], last="comma")
         return words.sentences(listed, mark(result.verdict, words))
@@ -185,6 +192,22 @@ def _claim(passage: Passage) -> Passage | None:
     return inner if isinstance(inner, Passage) and inner.role == "claim" else None
 
 
+def _concludes(block: Block, claim: Passage) -> TypeGuard[Passage]:
+    return isinstance(block, Passage) and (block.role, block.formulas) == ("conclude", claim.formulas)
+
+
+def _closing(items: Sequence[Item]) -> Iterator[Item]:
+    return (replace(item, closes=True) if isinstance(item, Paragraph) else item for item in items)
+
+
+def _with_range(symbol: str, *facts: str) -> tuple[str, ...]:
+    """So that "g such that g ∈ F and …" becomes "g ∈ F such that …"."""
+    parts = [part for each in facts for part in conjuncts(each)]
+    signs = [group.head for part in parts[:1] for group in groups(part) if group.head in RELATIONS | CONNECTIVES]
+    is_range = signs == [r"\in"] and parts[0].startswith(rf"{symbol} \in ") and r"\lor" not in parts[0]
+    return tuple(parts) if is_range else (symbol, *facts)
+
+
 def _link(before: Block) -> str:
     """The key of the word that leads from this block to a chain."""
     if isinstance(before, Prose):
@@ -193,7 +216,8 @@ def _link(before: Block) -> str:
 
 
 def _starts_paragraph(before: Block | None, block: Block, items: Sequence[Item]) -> bool:
-    """Sentences run on, except at a heading, after a part that has a body, and between the author's own paragraphs."""
+    """Sentences run on, except at a heading, after a case or the like, and between the author's own paragraphs."""
     has_lead = any(isinstance(item, Paragraph) and item.spans[0].kind == "lead" for item in items[:1])
-    after_body = isinstance(before, Passage) and bool((_claim(before) or before).body)
+    claim = _claim(before) if isinstance(before, Passage) else None
+    after_body = isinstance(before, Passage) and not claim and bool(before.body)  # a claim says itself that it is done
     return has_lead or after_body or (isinstance(before, Prose) and isinstance(block, Prose))

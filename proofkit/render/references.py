@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from proofkit.render.pieces import Span, Spans, text
@@ -49,6 +50,15 @@ class References:
     def cite(self, name: str) -> Spans:
         ref = self.theorems.get(name) or self.laws.get(name)
         return (ref,) if ref else uncapitalized(self.title(name))
+
+    def cite_all(self, names: Sequence[str]) -> Spans:
+        """`Definitions 1 and 4`, where all are of one kind."""
+        kinds = {kind_of(self.known[name]) if name in self.theorems else "" for name in names}
+        if len(names) < 2 or len(kinds) > 1 or "" in kinds:
+            return self.words.series(map(self.cite, names))
+        first, *others = (self.theorems[name] for name in names)
+        first = replace(first, text=self.words.flat(f"{kinds.pop()}s") + "\xa0")
+        return self.words.series((ref,) for ref in (first, *(replace(each, text="") for each in others)))
 
     def cite_in_full(self, name: str) -> Spans:
         if name not in self.theorems:

@@ -41,7 +41,9 @@ class Renaming:
 
 def _symbol(typed: str, whole: str) -> str:
     name = re.sub(r"^(\\[a-z]+)\s+(\w)$", r"\1{\2}", typed.strip())
-    name = {"eps": r"\epsilon"}.get(name) or ("\\" + name if "\\" + name in known.GREEK else symbol(name) or name)
+    name = {"eps": r"\epsilon", "ell": r"\ell"}.get(name) or (
+        "\\" + name if "\\" + name in known.GREEK else symbol(name) or name
+    )
     is_letter = re.fullmatch(rf"[A-Za-z]|\\ell|{_FONTED}", name) or name in known.GREEK
     if not is_letter or atoms(name) is None:
         raise UsageError(f"--rename {whole}: `{typed}` is not one letter, such as m, \\gamma or \\mathcal{{H}}")

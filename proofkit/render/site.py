@@ -8,7 +8,7 @@ from typing import cast
 from proofkit.render import graph
 from proofkit.render.document import Options, prepared
 from proofkit.render.formats import Detail, Format
-from proofkit.render.mathml import FONT
+from proofkit.render.mathml import FONT, FONT_LICENCE
 from proofkit.render.pieces import Entry, plain
 from proofkit.results import TheoremResult
 
@@ -30,7 +30,7 @@ def site(results: Iterable[TheoremResult], options: Options) -> dict[str, str | 
     files: dict[str, str | bytes] = {
         "index.html": templates.fill("site/index.j2", picture=graph.picture(nodes, uses), **values),
         "style.css": templates.fill("html/style.css", **values),
-        FONT.name: FONT.read_bytes(),
+        **{file.name: file.read_bytes() for file in (FONT, FONT_LICENCE)},
     }
     if values["axioms"] or values["laws"]:
         files["foundations.html"] = templates.fill("site/foundations.j2", **values)

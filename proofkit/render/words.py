@@ -60,12 +60,12 @@ class Words:
     def count(self, noun: str, number: int) -> Spans:
         return self.say(f"one_{noun}" if number == 1 else f"{noun}s", number=number)
 
-    def series(self, items: Iterable[Spans], last: str = "and") -> Spans:
+    def series(self, items: Iterable[Spans], last: str = "and", between: str = "comma") -> Spans:
         """`a, b and c`."""
         listed = [item for item in items if item]
         spans: Spans = ()
         for k, item in enumerate(listed):
-            spans += (self.say(last if k == len(listed) - 1 else "comma") if k else ()) + item
+            spans += (self.say(last if k == len(listed) - 1 else between) if k else ()) + item
         return spans
 
     def formulas(self, sources: Iterable[str]) -> Spans:

@@ -68,6 +68,17 @@ def test_what_a_value_means_is_said(run):
     assert r"with $\mathbb{E}[X] = 1$, $t = 2$" in run("eval", "markov", "E[X]=1", "t=2").out
 
 
+def test_a_letter_that_the_bound_does_not_need_stays_assumed(run):
+    found = run("eval", "bernstein", "t=10", "v=25", "b=0", "--json").json
+    assert (found["bound"], r"n \ge 1" in found["assuming"]) == ("0.135336", True)
+
+
+def test_theorems_that_use_different_letters(run):
+    values = ["H=1000", "delta=0.05", "--over", "eps,gamma=0.05..0.1", "--solve", "m,n", "--json"]
+    curves = run("plot", "pac_realizable", "sample_complexity", *values).json["curves"]
+    assert [curve["values"][0] for curve in curves] == [199, 2120]
+
+
 def test_the_step_that_loses_most(run):
     done = run("plot", "hoeffding_lemma", "a=0", "b=1", "X~Bernoulli(0.1)", "--over", "s=-3..3", "--steps")
     assert [line for line in done.out.splitlines() if "the most" in line and "e^{h^2/8}" in line]

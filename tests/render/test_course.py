@@ -96,6 +96,10 @@ def test_the_graph_leads_to_each_step_s_verdict_and_rule(pages, browser):
     assert "The best multiplier" in page.inner_text("dl")
 
 
+def test_the_font_goes_with_its_licence(pages):
+    assert "GUST Font License" in (pages / "math-licence.txt").read_text("utf-8")
+
+
 def test_every_link_of_the_site_leads_somewhere(pages):
     texts = {file.name: file.read_text("utf-8") for file in pages.glob("*.html")}
     links = {(name, link) for name, text in texts.items() for link in re.findall(r'<a [^>]*href="(.*?)"', text)}

@@ -27,7 +27,7 @@ def test_everything_compiles_and_fits(to, course, flawed, leaning, awkward, type
     handout = r"\PassOptionsToClass{handout}{beamer}"  # so that each step stands on one page
     text = words(typeset(handout + render([*course, flawed, leaning, awkward], to, options)))
     assert "Theorem 2" in text
-    assert "Uses Lemma 1" in text
+    assert "Lemma 1" in text.partition("Massart")[2]
     assert r"a_b 5% R&D #1 <b>x</b> \input{a} {c} ~d ^e [f] *g*" in text
     assert "[not proved: refuted]" in text
     assert text.count("again") == 20
@@ -80,6 +80,13 @@ def test_conditional_says_what_it_rests_on(to, leaning):
     assert "further assumption" in output
     assert re.search(r"admitted without proof: small.*x", output)
     assert "Every step checked" not in output
+
+
+@pytest.mark.parametrize("to", [*TEX, Format.MARKDOWN])
+@pytest.mark.parametrize(("options", "count"), [(Options(), 1), (Options(fragment=True), 2)])
+def test_regularity_is_said_once_for_all_or_else_with_each(to, options, count, theorem):
+    results = [theorem(name, regularity=("Every sum converges.",)) for name in "ab"]
+    assert render(results, to, options).count("every sum converges") == count
 
 
 def test_laws_are_left_out_unless_named(course):

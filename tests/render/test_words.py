@@ -4,13 +4,14 @@ import tomllib
 import pytest
 
 from proofkit.errors import UsageError
-from proofkit.render.clauses import clauses
+from proofkit.render.clauses import asserted, clauses
 from proofkit.render.document import Options, render
 from proofkit.render.formats import Format, Language
 from proofkit.render.pieces import plain
 from proofkit.render.words import Words
 from proofkit.resources import folder
 
+IID = "independent and identically distributed"
 TRANSLATED = [Language.CHINESE, Language.VIETNAMESE]
 
 
@@ -27,10 +28,32 @@ TRANSLATED = [Language.CHINESE, Language.VIETNAMESE]
         ([r"a > 0 \land (b > 0 \lor c > 0)"], r"a > 0 and b > 0 \lor c > 0"),
         ([r"a > 0 \land b > 0 \implies c > 0"], r"a > 0 \land b > 0 \implies c > 0"),
         ([r"\forall i: x_i \in \mathbb{Z}"], r"x_i \in \mathbb{Z} for all i"),
+        ([r"\forall x: (x > 0 \implies f(x) > 0)"], "f(x) > 0 for all x such that x > 0"),
+        ([r"\forall x: a(x) \implies b(x) \iff c(x)"], r"a(x) \implies b(x) \iff c(x) for all x"),
+        ([r"Z, Z_i \text{ iid}", "t > 0", r"\top", "s > 0"], f"Z and the Z_i are {IID}; t > 0; and s > 0"),
     ],
 )
 def test_hypotheses_in_words(hypotheses, said):
     assert plain(clauses(hypotheses, Words.load())) == said
+
+
+@pytest.mark.parametrize(
+    ("claim", "said"),
+    [
+        (r"\mathbb{P}(X \le t) \ge 1 - 2 \delta", r"Then with probability at least 1 - 2 \delta, X \le t."),
+        (
+            r"\mathbb{P}\left(\forall h \in H: F(h) \implies R(h) < t\right) \ge 1 - \delta",
+            r"Then with probability at least 1 - \delta, for all h \in H such that F(h), R(h) < t.",
+        ),
+        (r"\mathbb{P}(A \mid B) \ge 1 - \delta", None),
+        (r"\mathbb{P}_Z(A) \ge 1 - \delta", None),
+        (r"\mathbb{P}(A) \ge 1 - \delta \lor t < 0", None),
+        (r"\mathbb{P}(A) \ge 1 - \delta \ge 0", None),
+        (r"\mathbb{P}(A) \le 1 - \delta", None),
+    ],
+)
+def test_a_claim_in_words(claim, said):
+    assert plain(asserted(claim, Words.load(), "then")) == (said or f"Then {claim}.")
 
 
 def catalogue(language):
