@@ -72,12 +72,13 @@ def _chains(path: Path, line: int, preambles: Sequence[Path], no_cache: bool) ->
     """The checked chains of a document, and the files that they stand in."""
     with Desk.opened(no_cache) as desk, progress("checking") as show:
         report = check_paths([path], preambles, show, desk)
+        events = [event for each in documents([path], preambles, Settings.find([path])) for event in each]
+        chains = derivations(report, headings(events), desk, line)
     for problem in report.problems:
         if problem.is_fatal:
             raise UsageError(problem.message)
         warn(problem_line(problem))
-    events = [event for each in documents([path], preambles, Settings.find([path])) for event in each]
-    if not (chains := derivations(report, headings(events), line)):
+    if not chains:
         where = f"{path}:{line}: no displayed step stands on this line" if line else f"{path}: it has no displayed step"
         raise UsageError(f"{where}; `proofkit check --verbose {path}` lists those that are found")
     return chains, {path, *(Path(event.source.name) for event in events if hasattr(event, "source"))}

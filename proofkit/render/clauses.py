@@ -57,7 +57,7 @@ def quantified(latex: str, words: Words, kind: str = "math") -> Spans:
     if not ranges or any(group.head in (r"\forall", r"\exists", r"\land") for group in groups(body)):
         return (formula(latex, kind),)
     subject, key = _property(body, words)
-    said = _predicated(subject, key, words) if key else (formula(body, kind),)
+    said = _predicated(subject, key, words) if key.startswith("is") else (formula(body, kind),)
     return words.say("for_all", formula=said, ranges=ranges)
 
 

@@ -13,8 +13,10 @@ from proofkit.documents.texts import expand, spell
 from proofkit.errors import ReadError
 from proofkit.notation import Scope
 from proofkit.render.escaping import symbol
+from proofkit.render.explaining import with_reasons
 from proofkit.render.pieces import FORMULA, prose
 from proofkit.results import Block, Display, Line, Passage, Result, TheoremResult, Verdict, worst
+from proofkit.work import Desk
 
 Headings = Mapping[tuple[str, int], str]  # for each display, by its file and offset
 
@@ -52,7 +54,7 @@ def _expanded(formula: Inline) -> str:
         return spell(formula.tokens)
 
 
-def derivations(report: Report, titles: Headings, line: int = 0) -> list[TheoremResult]:
+def derivations(report: Report, titles: Headings, desk: Desk, line: int = 0) -> list[TheoremResult]:
     """One for each run of chains under one heading and the same assumptions. `line` picks out one display."""
     chains = [
         (titles.get((display.source.name, display.start)) or Path(display.source.name).stem, list(steps))
@@ -60,7 +62,11 @@ def derivations(report: Report, titles: Headings, line: int = 0) -> list[Theorem
         if not line or display.source.line(display.start) <= line <= display.source.line(display.end - 1)
         for _, steps in groupby(_inside(report.steps, display), key=lambda each: each.step.chain)
     ]
-    shown = [(title, steps) for title, steps in chains if not all(each.is_skipped for each in steps)]
+    shown = [
+        (title, [with_reasons(each, desk) for each in steps])
+        for title, steps in chains
+        if not all(each.is_skipped for each in steps)
+    ]
     runs = groupby(shown, key=lambda chain: (chain[0], _givens(chain[1])))
     return [_derivation(title, *givens, [steps for _, steps in run]) for (title, givens), run in runs]
 
@@ -129,10 +135,10 @@ def _line(checked: CheckedStep) -> Line:
 def _remark(latex: str) -> str:
     """What stands beside a step, as prose. Empty if it is only a tag, or needs the rest of the document."""
     parts = _WORDS.split(re.sub(r"\\(?:q?quad|[,;! ])|~", " ", _spelled(latex)))
-    said = " ".join(part if k % 2 else _as_formula(part.strip()) for k, part in enumerate(parts))
+    said = " ".join(part.replace("--", "–") if k % 2 else _as_formula(part.strip()) for k, part in enumerate(parts))
     said = re.sub(r"^\(\s*([^()]*?)\s*\)$", r"\1", " ".join(said.split()))
     is_clean = all(span.kind == "math" or not re.search(r"[\\${}]", span.text) for span in prose(said))
-    return said if is_clean and not re.fullmatch(r"[\W\d]*|\$?[a-z]{1,3}\$?", said) else ""
+    return said if is_clean and not re.fullmatch(r"[\W\d]*|\$?\(?[a-z]{1,3}\)?\$?", said) else ""
 
 
 def _as_formula(latex: str) -> str:
@@ -144,7 +150,9 @@ def _as_formula(latex: str) -> str:
 def _result(checked: CheckedStep) -> Result:
     if checked.step.relation in DEFINING:  # it claims nothing
         return Result(Verdict.PROVED, "by definition")
-    return replace(checked.result, conditions=tuple(map(_spelled, checked.result.conditions)))
+    result = checked.result
+    workings = tuple(replace(each, statement=_spelled(each.statement)) for each in result.workings)
+    return replace(result, conditions=tuple(map(_spelled, result.conditions)), workings=workings)
 
 
 def _spelled(latex: str) -> str:

@@ -63,14 +63,17 @@ def prepared(
     outline = Outline(shown, references, options.detail)
     entries, axioms = outline.theorems(), outline.axioms(options.axioms)
     only = [entry.title for entry in entries if entry.name in options.named] if len(options.named) == 1 else []
+    # What a chain from a document takes for granted is about its own letters, so it cannot be said once for all.
+    is_said_once = len(shown) > 1 and not options.fragment and all(entry.number for entry in entries)
+    heading = "title" if not options.named else "own_title" if any(each.number for each in entries) else "chains_title"
     values: dict[str, object] = {
-        "title": prose(options.title) or next(iter(only), ()) or words.say("own_title" if options.named else "title"),
+        "title": prose(options.title) or next(iter(only), ()) or words.say(heading),
         "author": prose(options.author),
         "subtitle": words.say("subtitle" if not any(entry.mark for entry in entries) else "draft_subtitle"),
         "theorems": entries,
         "axioms": axioms,
         "laws": outline.laws(),
-        "regularity": outline.regularity(shown) if len(shown) > 1 and not options.fragment else (),  # said once for all
+        "regularity": outline.regularity(shown) if is_said_once else (),
         "fragment": options.fragment,
         "detail": options.detail,
     }

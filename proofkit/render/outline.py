@@ -12,7 +12,7 @@ from proofkit.render.gaps import ESTABLISHED, standing
 from proofkit.render.groups import groups
 from proofkit.render.pieces import Entry, Item, Spans, formula, prose, text
 from proofkit.render.proofs import Goal, ProofWriter, defined, mark, paragraphs
-from proofkit.render.references import References, kind_of, label
+from proofkit.render.references import References, kind_of
 from proofkit.results import Counterexample, TheoremResult, Verdict
 lazy from proofkit.axioms import Axiom
 
@@ -21,6 +21,8 @@ class Outline:
     def __init__(self, shown: Sequence[TheoremResult], references: References, detail: Detail) -> None:
         self.shown, self.detail = shown, detail
         self.refs, self.words = references, references.words
+        chains = (each.name for each in shown if each.kind == "derivation")  # their names hold the paths of files
+        self._chains = {name: number for number, name in enumerate(chains, 1)}
 
     def theorems(self) -> list[Entry]:
         headings = zip(self.shown, chapters(self.shown), strict=True)
@@ -52,7 +54,7 @@ class Outline:
         ref = self.refs.theorems.get(theorem.name)
         return Entry(
             name=theorem.name,
-            label=ref.target if ref else label("chain", theorem.name),
+            label=ref.target if ref else f"chain-{self._chains[theorem.name]}",
             kind=kind_of(theorem),
             number=ref.number if ref else "",
             title=words.phrase(theorem.title or theorem.name),
@@ -169,5 +171,10 @@ def _clause(sentence: str) -> Spans:
 
 
 def _uncapitalized(sentence: Spans) -> Spans:
-    said = sentence[0].text.rstrip(".。 ") if len(sentence) == 1 else ""
-    return (text(said[:1].lower() + said[1:] if said[1:2].islower() else said),) if said else sentence
+    """As a clause: with a small first letter, and no full stop."""
+    spans = list(sentence)
+    if spans and spans[0].kind == "text" and (said := spans[0].text)[1:2].islower():
+        spans[0] = text(said[0].lower() + said[1:])
+    if spans and spans[-1].kind == "text":
+        spans[-1] = text(spans[-1].text.rstrip(".。 "))
+    return tuple(span for span in spans if span.text)

@@ -73,6 +73,14 @@ def test_a_document_s_chain_becomes_slides(mine):
     assert r"\uncover<2->{{}\ge \pknew{2}{2}.}" in done.out
 
 
+def test_a_document_s_steps_get_reasons_and_workings(run):
+    chain = r"\sum_{i=1}^n \log(1 + x_i^2) \overset{(a)}{\le} \sum_{i=1}^n x_i^2"
+    Path("sum.md").write_text(f"$$ {chain} $$\n")
+    usual, full = (run("render", "sum.md", "--to", "markdown", "--detail", d).out for d in ("steps", "full"))
+    assert (r"\text{term by term}" in usual, "(a)" in usual) == (True, False)
+    assert ["> because" in text for text in (usual, full)] == [False, True]
+
+
 def test_a_document_s_slip_is_refused_or_marked(mine):
     refused, draft = (mine("render", "notes.md", "--to", "markdown", *more) for more in ([], ["--draft"]))
     assert (refused.status, refused.out, draft.status) == (1, "", 1)
@@ -81,6 +89,14 @@ def test_a_document_s_slip_is_refused_or_marked(mine):
     assert "Let $`v := 2u`$." in draft.out
     assert "no displayed step" in mine("render", "notes.md:1", "--to", "beamer").err
     assert "gone.tex" in mine("render", "gone.tex", "--to", "beamer").err
+
+
+def test_no_output_tells_where_its_source_lies(mine):
+    Path("private").mkdir()
+    Path("notes.md").rename("private/notes.md")
+    assert mine("build", f"{Path('private/notes.md').resolve()}:8").status == 0
+    files = [file for file in Path("course").rglob("*") if file.is_file()]
+    assert [file for file in files if "private" in file.name or b"private" in file.read_bytes()] == []
 
 
 def test_a_source_is_never_overwritten(mine):
