@@ -10,10 +10,11 @@ from proofkit.bounds.quantities import relation
 from proofkit.errors import UsageError
 from proofkit.terms import REAL, App, Bind, Num, Term
 from proofkit.terms.build import ZERO, lt
+from proofkit.terms.signature import MONOTONE
 
 # How a value goes with each argument, where true is above false.
 _MONOTONE = {"le": (-1, 1), "lt": (-1, 1), "not": (-1,), "implies": (-1, 1), "and": (1, 1), "or": (1, 1)}
-_MONOTONE |= {"add": (1, 1), "sub": (1, -1), "neg": (-1,), "exp": (1,), "min": (1, 1), "max": (1, 1)}
+_MONOTONE |= MONOTONE
 
 
 class Part(NamedTuple):

@@ -21,7 +21,8 @@ from proofkit.terms.build import ZERO, member
 from proofkit.terms.constants import constant
 
 _MOST = 4  # more facts than this would hide the idea
-_BOOKKEEPING = ("", "linearity")  # the reason that any normal form has
+LINEARITY, MONOTONICITY = "linearity", "monotonicity"  # the titles that the library gives to two families of laws
+_BOOKKEEPING = ("", LINEARITY)  # the reason that any normal form has
 _COMPARISONS = ("le", "lt", "eq")
 _INNARDS = (r"\mathrm{Law}", r"\bigotimes", r"\omega", r"\begin", r"\text{some", r"\mapsto")  # only proofs speak so
 
@@ -52,7 +53,7 @@ class _Walk:
 
     def workings(self) -> tuple[Result, ...]:
         found = [result for fact in list(self._landmarks()) if (result := self._result(fact))]
-        lifted = [result for result in found if result.reason == "monotonicity"]  # once for each expectation
+        lifted = [result for result in found if result.reason == MONOTONICITY]  # once for each expectation
         found = [result for result in {each.statement: each for each in found}.values() if result not in lifted[1:]]
         kept = sorted(found, key=lambda result: (not result.uses, len(result.statement)))[:_MOST]
         return tuple(result for result in found if result in kept)
@@ -117,8 +118,8 @@ class _Walk:
             return special[-1]
         if sides and _count(sides[0], "prod") != _count(sides[1], "prod"):
             return "collecting the factors"
-        if "linearity" in titles and any(map(_is_over_a_sum, subterms(shown))) and sides:
-            return "linearity"
+        if LINEARITY in titles and any(map(_is_over_a_sum, subterms(shown))) and sides:
+            return LINEARITY
         if defined := self._definitions(sides):
             return defined
         is_curved = not sides and _count(fact.prop, "exp", "log") > 0

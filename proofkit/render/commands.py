@@ -4,43 +4,40 @@ Nothing else reaches TeX as mathematics, so a formula cannot read a file or rede
 of them exist in LaTeX with amsmath and amssymb.
 """
 
+from proofkit.notation.pending import commands
 
-def _commands(names: str) -> frozenset[str]:
-    return frozenset("\\" + name for name in names.split())
-
-
-GREEK = _commands(
+GREEK = commands(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi varpi "
     "rho varrho sigma varsigma tau upsilon phi varphi chi psi omega "
     "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
-SYMBOLS = GREEK | _commands(
+SYMBOLS = GREEK | commands(
     "ell hbar imath jmath partial nabla infty emptyset varnothing forall exists nexists neg lnot top bot prime "
     "dagger aleph angle triangle square Box sharp flat natural not % & # $ _"
 )
-RELATIONS = frozenset("=<>:") | _commands(
+RELATIONS = frozenset("=<>:") | commands(
     "le leq ge geq ne neq leqslant geqslant nleq ngeq ll gg in notin ni subset subseteq subsetneq supset supseteq "
     "sim simeq approx cong equiv propto asymp lesssim gtrsim prec preceq succ succeq mid nmid parallel perp triangleq "
     "to gets mapsto rightarrow leftarrow leftrightarrow Rightarrow Leftarrow Leftrightarrow uparrow downarrow"
 )
-CONNECTIVES = _commands("implies impliedby iff Longrightarrow Longleftarrow Longleftrightarrow longrightarrow")
-OPERATIONS = frozenset("+-*") | _commands(
+CONNECTIVES = commands("implies impliedby iff Longrightarrow Longleftarrow Longleftrightarrow longrightarrow")
+OPERATIONS = frozenset("+-*") | commands(
     "pm mp cdot times div ast star circ bullet cap cup setminus land lor wedge vee oplus otimes odot bmod"
 )
-OPENING = frozenset("([") | _commands("{ langle lfloor lceil lvert lVert lbrace lbrack")
-CLOSING = frozenset(")]") | _commands("} rangle rfloor rceil rvert rVert rbrace rbrack")
-DELIMITERS = OPENING | CLOSING | frozenset("|./") | _commands("| vert Vert backslash")
-LARGE = _commands("sum prod bigcup bigcap bigotimes bigoplus bigvee bigwedge int iint oint")
-LIMITS = _commands("sup inf max min lim limsup liminf Pr det gcd")
-FUNCTIONS = _commands("exp log ln lg sin cos tan cot sinh cosh tanh coth arcsin arccos arctan arg dim ker deg")
-DOTS = _commands("dots ldots cdots dotsc dotsb vdots ddots")
-FRACTIONS = _commands("frac dfrac tfrac binom dbinom tbinom overset underset")
-ACCENTS = _commands(
+OPENING = frozenset("([") | commands("{ langle lfloor lceil lvert lVert lbrace lbrack")
+CLOSING = frozenset(")]") | commands("} rangle rfloor rceil rvert rVert rbrace rbrack")
+DELIMITERS = OPENING | CLOSING | frozenset("|./") | commands("| vert Vert backslash")
+LARGE = commands("sum prod bigcup bigcap bigotimes bigoplus bigvee bigwedge int iint oint")
+LIMITS = commands("sup inf max min lim limsup liminf Pr det gcd")
+FUNCTIONS = commands("exp log ln lg sin cos tan cot sinh cosh tanh coth arcsin arccos arctan arg dim ker deg")
+DOTS = commands("dots ldots cdots dotsc dotsb vdots ddots")
+FRACTIONS = commands("frac dfrac tfrac binom dbinom tbinom overset underset")
+ACCENTS = commands(
     "hat widehat bar overline underline tilde widetilde vec dot ddot check breve acute grave underbrace overbrace"
 )
-FONTS = _commands("mathbb mathcal mathbf mathrm mathsf mathit mathtt mathfrak boldsymbol operatorname")
-CLASSES = _commands("mathop mathrel mathbin mathord")
-TEXTS = _commands("text textrm textit textbf textup mbox")
+FONTS = commands("mathbb mathcal mathbf mathrm mathsf mathit mathtt mathfrak boldsymbol operatorname")
+CLASSES = commands("mathop mathrel mathbin mathord")
+TEXTS = commands("text textrm textit textbf textup mbox")
 
 TABLES = frozenset({"cases", "pmatrix", "bmatrix"})  # the environments
 
@@ -51,7 +48,7 @@ SIZES = {
     for side in ("", "l", "r", "m")
 }
 SPACES = {
-    **dict.fromkeys(_commands("limits nolimits displaystyle textstyle"), 0.0),
+    **dict.fromkeys(commands("limits nolimits displaystyle textstyle"), 0.0),
     r"\!": -0.17,
     r"\,": 0.17,
     r"\:": 0.22,

@@ -52,8 +52,8 @@ def place(items: Iterable[Item], line: float) -> list[Placed]:
 def is_beside(chain: Chain, line: float) -> bool:
     """The left side stands beside the first step if every step then has room, and otherwise above it."""
     left = measure(chain.left).width
-    widest = max(measure(row.right).width + min(SMALL * width(row.reason), 10) for row in chain.rows)
-    return left <= 3 or (left < 0.45 * line and left + widest + _GAP + 1.5 < _SAFE * line)
+    widest = max(measure(row.right).width + min(SMALL * width(row.reason), 8) for row in chain.rows)
+    return left <= 3 or (left < 0.45 * line and left + widest + _GAP + 1.5 < 0.95 * line)
 
 
 def interrupted(chain: SetChain) -> list[SetChain]:

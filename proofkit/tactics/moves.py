@@ -20,10 +20,10 @@ from proofkit.tactics.symmetry import symmetries
 from proofkit.terms import REAL, App, Bind, Term, app, bind, open_body, subterms
 from proofkit.terms.build import eq, le, spine
 from proofkit.terms.constants import constant
+from proofkit.terms.signature import MONOTONE
 
 # How each operator's value goes with each argument, where the other arguments are positive. 0: neither way.
-_DIRECTIONS = {"add": (1, 1), "sub": (1, -1), "neg": (-1,), "mul": (1, 1), "div": (1, -1), "pow": (1, 0)}
-_DIRECTIONS |= {"exp": (1,), "log": (1,), "sqrt": (1,), "min": (1, 1), "max": (1, 1)}
+_DIRECTIONS = MONOTONE | {"mul": (1, 1), "div": (1, -1), "pow": (1, 0), "log": (1,), "sqrt": (1,)}
 _LANDMARKS = {
     "sum",
     "prod",

@@ -76,6 +76,9 @@ BINDERS: dict[str, tuple[tuple[str | None, ...], Type, Type]] = {
     "image": (("set",), _B, set_of(_B)),  # {body : x ∈ S}
 }
 
+# How a value goes with each argument, whatever their signs.
+MONOTONE = {"add": (1, 1), "sub": (1, -1), "neg": (-1,), "exp": (1,), "min": (1, 1), "max": (1, 1)}
+
 
 def operator_type(op: str, actual: tuple[Type, ...]) -> Type:
     """The type of `op` applied to arguments of the given types."""

@@ -2,6 +2,7 @@ import pytest
 
 import proofkit
 from proofkit import chain, let, theorem
+from proofkit.checking.workings import LINEARITY, MONOTONICITY
 from proofkit.results import Display
 from proofkit.theory import Library
 
@@ -15,6 +16,10 @@ def lines(*steps, assume=(), defining=()):
     result = Library([*Library.load().theorems.values(), own]).verify_alone("own")
     assert result.verdict == "proved"
     return next(block for block in result.proof if isinstance(block, Display)).lines
+
+
+def test_the_titles_that_choose_a_reason_are_the_library_s():
+    assert {LINEARITY, MONOTONICITY} <= {each.title for each in Library.load().statements.values()}
 
 
 def test_a_comparison_of_sums_shows_what_holds_of_each_term():

@@ -12,7 +12,9 @@ from proofkit.cli import main
 from proofkit.cli.selection import select
 from proofkit.render.document import Options, render
 from proofkit.render.formats import Detail, Format, Language
+from proofkit.render.gaps import assertions
 from proofkit.render.site import site
+from proofkit.render.words import Words, phrase_key
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "course"
 EVERYTHING = {**AXIOMS, **DEFINITIONS}
@@ -63,6 +65,16 @@ def test_the_library_compiles(library, to, detail, language, typeset):
     assert re.findall(r"\\texttt\{.*|.*\\\$.*|.*\\pkmark\{.*", source) == []  # every formula is set, and none is marked
     text = typeset(HANDOUT + source)
     assert [word for word in ("Markov", "Hoeffding", "Massart", "Sauer") if word not in text] == []
+
+
+@pytest.mark.parametrize("language", [Language.CHINESE, Language.VIETNAMESE])
+def test_the_catalogues_keep_up_with_the_library(library, language):
+    shown = [each for each in library if each.kind != "law"]
+    reasons = [step.result.reason for each in shown for step in assertions(each.proof)]
+    for texts in (reasons, [each.title for each in shown], [each.about for each in shown]):
+        keys = [phrase_key(each) for each in texts if each and not each.startswith("$")]
+        phrases = Words.load(language).phrases
+        assert len(missing := [key for key in keys if key not in phrases]) < len(keys) / 4, missing
 
 
 def test_the_site_loads_offline_on_a_phone(pages, browser):
