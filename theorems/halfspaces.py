@@ -234,7 +234,6 @@ theorem(
         r"\Delta > 0",
         r"\forall y \in \{-1, 1\}^n: \exists w \in \mathbb{R}^d:"
         r" (\|w\| \le 1 \land (\forall i \in [n]: y_i \langle w, x_i \rangle \ge \Delta))",
-        r"\epsilon_i \text{ Rademacher}",
         r"\forall i \in [n]: i \text{ sampled}",
     ],
     claim=r"n \le \frac{R^2}{\Delta^2}",
@@ -251,10 +250,14 @@ theorem(
             conclude(by=use("margin_sum", {r"\Delta": r"\Delta"}, w="u", y="s", x="x", n="n", d="d")),
             assume=r"\forall i \in [n]: s_i \in \{-1, 1\}",
         ),
-        chain(
-            r"(n \Delta)^2 \le \mathbb{E}[\|\sum_{i=1}^n \epsilon_i x_i\|^2]",
-            step(r"= \sum_{i=1}^n \|x_i\|^2", by="signed_sum_squared"),
-            r"\le n R^2",
+        have(
+            r"(n \Delta)^2 \le n R^2",
+            chain(
+                r"(n \Delta)^2 \le \mathbb{E}[\|\sum_{i=1}^n \epsilon_i x_i\|^2]",
+                step(r"= \sum_{i=1}^n \|x_i\|^2", by="signed_sum_squared"),
+                r"\le n R^2",
+            ),
+            assume=r"\epsilon_i \text{ Rademacher}",
         ),
     ],
 )

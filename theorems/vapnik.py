@@ -126,7 +126,7 @@ theorem(
     "vc_bound",
     "The Vapnik–Chervonenkis bound",
     about="On a sample and its ghost the class is as good as finite, so the union bound applies to it.",
-    assume=[*N, GHOSTS, SIGNS, CLASS, "t > 0"],
+    assume=[*N, GHOSTS, CLASS, "t > 0"],
     let=["classification_risk", "growth_function"],
     claim=rf"\mathbb{{P}}({LARGEST} > t) \le 2 G_{{\mathcal{{F}}}}(2n) e^{{-n t^2 / 8}}",
     proof=[
@@ -141,14 +141,18 @@ theorem(
                     ),
                 ],
                 r"n t^2 \ge 2": [
-                    chain(
-                        rf"\mathbb{{P}}({LARGEST} > t)",
-                        step(rf"\le 2 \mathbb{{P}}({PLAIN} > t/2)", by="ghost_sample"),
-                        step(rf"= 2 \mathbb{{P}}({SWAPPED} > t/2)", by=use("ghost_swap", n="n")),
-                        rf"= 2 \mathbb{{E}}_{{Z, Z'}}[\mathbb{{P}}_\epsilon({SWAPPED} > t/2)]",
-                        step(r"\le 2 G_{\mathcal{F}}(2n) e^{-n (t/2)^2 / 2}", by="patterns_union_bound"),
-                        r"= 2 G_{\mathcal{F}}(2n) e^{-n t^2 / 8}",
-                    )
+                    have(rf"\mathbb{{P}}({LARGEST} > t) \le 2 \mathbb{{P}}({PLAIN} > t/2)", by="ghost_sample"),
+                    have(
+                        rf"2 \mathbb{{P}}({PLAIN} > t/2) \le 2 G_{{\mathcal{{F}}}}(2n) e^{{-n t^2 / 8}}",
+                        chain(
+                            rf"2 \mathbb{{P}}({PLAIN} > t/2)",
+                            step(rf"= 2 \mathbb{{P}}({SWAPPED} > t/2)", by=use("ghost_swap", n="n")),
+                            rf"= 2 \mathbb{{E}}_{{Z, Z'}}[\mathbb{{P}}_\epsilon({SWAPPED} > t/2)]",
+                            step(r"\le 2 G_{\mathcal{F}}(2n) e^{-n (t/2)^2 / 2}", by="patterns_union_bound"),
+                            r"= 2 G_{\mathcal{F}}(2n) e^{-n t^2 / 8}",
+                        ),
+                        assume=SIGNS,
+                    ),
                 ],
             }
         )

@@ -1,6 +1,18 @@
 """The axioms, as data in the users' notation."""
 
+from proofkit.axioms.conventions import BOUNDED, CONVENTIONS, INTEGRABLE
 from proofkit.axioms.statement import Role, Statement, sampled_indices, stated_premises
 from proofkit.axioms.table import AXIOMS, DEFINITIONS, Axiom
 
-__all__ = ["AXIOMS", "DEFINITIONS", "Axiom", "Role", "Statement", "sampled_indices", "stated_premises"]
+__all__ = [
+    "AXIOMS",
+    "BOUNDED",
+    "CONVENTIONS",
+    "DEFINITIONS",
+    "INTEGRABLE",
+    "Axiom",
+    "Role",
+    "Statement",
+    "sampled_indices",
+    "stated_premises",
+]

@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import islice
 
 from proofkit import kernel, models
-from proofkit.checking.provenance import BOUNDED, describe
+from proofkit.axioms import BOUNDED
+from proofkit.checking.provenance import describe
 from proofkit.errors import InternalError, KernelError, SolverError, TermError
 from proofkit.kernel import Fact
 from proofkit.results import Result, Verdict

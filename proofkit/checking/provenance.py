@@ -2,16 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from proofkit.axioms import AXIOMS, DEFINITIONS
+from proofkit.axioms import AXIOMS, BOUNDED, DEFINITIONS, INTEGRABLE
 from proofkit.errors import InternalError
 from proofkit.kernel import Fact, Source
 from proofkit.results import Result, Verdict
 from proofkit.tactics.context import Context
 from proofkit.tactics.matching import head
 from proofkit.terms import Bind, Term, app, subterms
-
-INTEGRABLE = "Every function is measurable and every expectation exists."
-BOUNDED = "Every supremum over a class is finite."
 
 
 def names(sources: Iterable[Source], kind: str) -> tuple[str, ...]:

@@ -1,11 +1,16 @@
 """What `list` prints."""
 
 from collections.abc import Iterator
+from importlib.metadata import version
+from inspect import getdoc, isfunction
 from itertools import groupby
 
-from proofkit.axioms import AXIOMS, DEFINITIONS
+from proofkit import kernel
+from proofkit.axioms import AXIOMS, CONVENTIONS, DEFINITIONS
 from proofkit.cli.reports import Record
 from proofkit.cli.selection import Selection
+
+_SOLVERS = {"z3-solver": "`decide`", "python-flint": "`field` and `enclose`"}  # and the rules that call each
 
 
 def _record(item: object, *names: str) -> Record:
@@ -22,7 +27,7 @@ def theorem_lines(selection: Selection, laws: bool) -> Iterator[str]:
     shown = [selection.library.theorems[name] for name in names if laws or selection.shows(name)]
     width = max((len(theorem.name) for theorem in shown), default=0)
     for theorem in shown:
-        yield f"{theorem.name:{width}}  {theorem.kind:7}  {theorem.title}"
+        yield f"{theorem.name:{width}}  {theorem.kind:10}  {theorem.title}"
     if len(shown) < len(names):
         yield f"Basic laws not shown: {len(names) - len(shown)} (see --laws)."
 
@@ -30,7 +35,18 @@ def theorem_lines(selection: Selection, laws: bool) -> Iterator[str]:
 def axiom_records() -> Record:
     fields = ("name", "family", "about", "hypotheses", "statement")
     tables = {"axioms": AXIOMS, "definitions": DEFINITIONS}
-    return {key: [_record(axiom, *fields) for axiom in table.values()] for key, table in tables.items()}
+    records = {key: [_record(axiom, *fields) for axiom in table.values()] for key, table in tables.items()}
+    return {**records, **_trusted()}
+
+
+def _trusted() -> dict[str, list[str]]:
+    """What is neither an axiom nor a definition."""
+    functions = {name: each for name in kernel.__all__ if isfunction(each := getattr(kernel, name))}
+    return {
+        "kernel": [f"{name}: {(getdoc(each) or '').partition('\n')[0]}" for name, each in functions.items()],
+        "solvers": [f"{name} {version(name)}, in {rules}" for name, rules in _SOLVERS.items()],
+        "conventions": list(CONVENTIONS),
+    }
 
 
 def axiom_lines() -> Iterator[str]:
@@ -43,4 +59,7 @@ def axiom_lines() -> Iterator[str]:
                     yield f"      assume {'; '.join(axiom.hypotheses)}"
                 yield f"      {axiom.statement}"
             yield ""
+    for heading, lines in _trusted().items():
+        yield from (heading.capitalize(), *(f"  {line}" for line in lines), "")
+    yield "The reader, and the code that accepts a proof, are trusted too: see docs/trust.md."
     yield f"{len(AXIOMS)} axioms and {len(DEFINITIONS)} definitions"

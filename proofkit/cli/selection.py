@@ -4,13 +4,13 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
 from pathlib import Path
 
 from proofkit.cli.terminal import progress
 from proofkit.errors import UsageError
 from proofkit.results import TheoremResult, Verdict
 from proofkit.theory import Library
+from proofkit.theory.hints import unknown_name
 from proofkit.work import Desk
 
 
@@ -61,7 +61,5 @@ def _declared(library: Library, file: Path) -> list[str]:
 
 def _known(library: Library, name: str) -> str:
     if name not in library.theorems:
-        near = " or ".join(f"`{each}`" for each in get_close_matches(name.lower(), library.theorems))
-        remedy = f"did you mean {near}?" if near else "`proofkit list` shows them all"
-        raise UsageError(f"there is no theorem named `{name}`; {remedy}")
+        raise unknown_name(name, library.theorems)
     return name

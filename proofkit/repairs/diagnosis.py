@@ -8,6 +8,7 @@ from proofkit.checking.claims import Premises
 from proofkit.notation.outline import Outline
 from proofkit.repairs.carrying import carried
 from proofkit.repairs.faults import difference, place
+from proofkit.repairs.hypotheses import misapplied
 from proofkit.repairs.search import Neighbour, repairs
 from proofkit.repairs.trials import assuming, posed, tied
 from proofkit.repairs.writing import applied
@@ -27,7 +28,8 @@ def diagnosed(premises: Premises, text: str, result: Result, neighbours: Sequenc
     fault = difference(outline)
     if len(own) == 1 and (found[0].is_certain or not fault):
         fault = (text[slice(*place(outline, own[0]))],)
-    return replace(result, repairs=found, fault=fault)
+    lacking = misapplied(premises, text, found)
+    return replace(result, reason=result.reason + (lacking and f"; {lacking}"), repairs=found, fault=fault)
 
 
 def essential(premises: Premises, text: str, found: Counterexample) -> Counterexample:
@@ -45,7 +47,7 @@ def diagnosed_chain(premises: Premises, text: str, result: Result) -> Result:
         return result
     if len(result.steps) == 1:
         step = diagnosed(premises, text, result.steps[0])
-        return replace(result, steps=(step,), repairs=step.repairs, fault=step.fault)
+        return replace(result, steps=(step,), reason=step.reason, repairs=step.repairs, fault=step.fault)
     outline = Outline(text)
     if len(outline.relations) != len(result.steps):
         return result
@@ -58,7 +60,7 @@ def diagnosed_chain(premises: Premises, text: str, result: Result) -> Result:
         steps.append(replace(step, repairs=tuple(_in_chain(text, left.start, each) for each in step.repairs)))
     first = next(step for step in steps if step.verdict is Verdict.REFUTED)
     whole = [each for each in first.repairs if _proves_all(premises, each)]
-    return replace(result, steps=tuple(steps), repairs=tuple(whole), fault=first.fault)
+    return replace(result, steps=tuple(steps), reason=first.reason, repairs=tuple(whole), fault=first.fault)
 
 
 def _in_chain(text: str, start: int, repair: Repair) -> Repair:

@@ -14,11 +14,11 @@ from proofkit.theory.declare import Use
 
 
 def unknown_name(name: str, known: Collection[str]) -> UsageError:
-    close = difflib.get_close_matches(name, known, n=3)
+    close = difflib.get_close_matches(name.lower(), known, n=3)
     remedy = (
         f"did you mean {' or '.join(f'`{each}`' for each in close)}?" if close else "`proofkit list` shows them all"
     )
-    return UsageError(f"there is no theorem `{name}`; {remedy}")
+    return UsageError(f"there is no theorem named `{name}`; {remedy}")
 
 
 def resolve(use: Use, statements: Mapping[str, Statement], scope: Scope, fixed: Set[Var] = frozenset()) -> Rule:

@@ -4,22 +4,24 @@ import pickle
 import runpy
 import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from proofkit.axioms import AXIOMS, DEFINITIONS, Statement
 from proofkit.errors import ProofkitError, ReadError, UsageError
 from proofkit.resources import folder
-from proofkit.results import TheoremResult, Verified
+from proofkit.results import TheoremResult, Verdict, Verified
 from proofkit.tactics.rules import Laws
-from proofkit.theory.asking import SECONDS, Verification, keys
 from proofkit.theory.declare import Theorem, collected
 from proofkit.theory.definitions import with_definitions
 from proofkit.theory.graph import settle
 from proofkit.theory.hints import unknown_name
-from proofkit.theory.verify import verify_alone
+from proofkit.theory.keys import keys
+from proofkit.theory.verify import heading, verify_alone
 from proofkit.work import Desk
+
+SECONDS = 900.0  # for a whole theorem
 
 
 class Library:
@@ -96,6 +98,21 @@ class Library:
         return all(
             ours is theirs for ours, theirs in zip(self.theorems.values(), shipped().theorems.values(), strict=False)
         )
+
+
+@dataclass(frozen=True)
+class Verification:
+    """The verdict on one theorem, as a question for `work`."""
+
+    library: Library
+    name: str
+
+    def answer(self) -> TheoremResult:
+        return self.library.verify_alone(self.name)
+
+    def unanswered(self, reason: str) -> TheoremResult:
+        theorem = self.library.theorems[self.name]
+        return replace(heading(theorem), verdict=Verdict.OPEN, reason=f"{theorem.place}: {reason}")
 
 
 @lru_cache(maxsize=1)

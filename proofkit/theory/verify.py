@@ -15,6 +15,8 @@ from proofkit.terms.build import free_variables, linked
 from proofkit.theory.declare import Theorem
 from proofkit.theory.proofs import ProofError, Runner, State
 
+_TESTS = (1, 1.0), (2, 0.05), (2, 0.25)  # the effort and its share, for one after another until a model is found
+
 
 def heading(theorem: Theorem) -> TheoremResult:
     """The result before anything has been read."""
@@ -95,9 +97,9 @@ def _start(theorem: Theorem, laws: Laws) -> State:
 
 def _test(theorem: Theorem, state: State) -> Result:
     """What the numeric checker says of the statement itself."""
-    report = models.search(theorem.premises, theorem.conclusion, 1)
-    if not report.models:
-        report = models.search(theorem.premises, theorem.conclusion, 2)
+    for effort, share in _TESTS:
+        if (report := models.search(theorem.premises, theorem.conclusion, effort, share)).models:
+            break
     if report.counterexample:
         return Result(Verdict.REFUTED, "the claim is false", counterexample=report.counterexample, models=report.models)
     if not report.models and contradiction(state.setting.context):

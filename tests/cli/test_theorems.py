@@ -95,7 +95,9 @@ def test_list(run):
     assert "massart" in run("list").out
     assert {"markov", "sauer_shelah"} <= {theorem["name"] for theorem in run("list", "--json").json["theorems"]}
     axioms = run("list", "--axioms", "--json").json["axioms"]
-    assert axioms[0]["statement"] in run("list", "--axioms").out
+    trusted = run("list", "--axioms").out
+    assert axioms[0]["statement"] in trusted
+    assert all(word in trusted for word in ("mean_value: ", "z3-solver ", "every expectation exists"))
 
 
 def test_graph(run):

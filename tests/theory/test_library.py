@@ -1,12 +1,17 @@
 """The shipped theorems are proved from the axioms."""
 
+import re
+from pathlib import Path
+
 import pytest
 
-from proofkit import Library
+from proofkit import Library, kernel
+from proofkit.axioms import AXIOMS, DEFINITIONS
 from proofkit.resources import folder
 from proofkit.work import Desk
 
 LIBRARY = Library.load()
+DOCS = Path(__file__).parents[2] / "docs"
 # Its hypotheses hold of the zero sequence alone, which no search draws.
 WITHOUT_A_MODEL = ["terms_must_shrink"]
 
@@ -41,3 +46,16 @@ def test_a_sampled_index_is_not_printed_as_a_hypothesis():
     theorem = LIBRARY.theorems["mcdiarmid"]
     assert len(theorem.hypotheses) == len(theorem.assume) - 1
     assert "sampled" not in " ".join(theorem.hypotheses)
+
+
+def test_the_manual_lists_every_theorem_and_definition():
+    listed = re.findall(r"(?m)^\| `(\w+)` \|", (DOCS / "library.md").read_text("utf-8"))
+    shown = [name for name, each in LIBRARY.theorems.items() if each.kind in ("theorem", "definition")]
+    assert sorted(listed) == sorted(shown)
+
+
+def test_the_manual_says_what_is_trusted():
+    page = (DOCS / "trust.md").read_text("utf-8")
+    assert f"{len(AXIOMS)} axioms and {len(DEFINITIONS)} definitions" in page
+    helpers = {"Fact", "Source", "definedness", "derivative", "sides"}  # which make no fact
+    assert {name for name in kernel.__all__ if f"`{name}`" not in page} <= helpers

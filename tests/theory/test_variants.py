@@ -39,6 +39,7 @@ FALSE = {
     "rademacher_bound": [(r"+ (b - a)", r"- (b - a)"), (r"\ge 1 - \delta", r"\le 1 - \delta")],
     "erm_rademacher": [(r"+ 2 (b - a)", r"- 2 (b - a)"), (r"\ge 1 - 2", r"\le 1 - 2")],
     "vc_rademacher": [("2d", "0.1 d"), (r"\{-1, 1\}", r"\{-3, 3\}")],
+    "vc_rate_vanishes": [(r"\gamma > 0", r"\gamma \ge 0")],
     "ghost_sample": [(r"> t/2", "> 2t"), (r"\le 2 ", r"\ge 2 ")],
     "vc_bound": [("e^{-n t^2 / 8}", "e^{-80 n t^2}"), (r"\le 2 G", r"\ge 2 G")],
     "vapnik_confidence": [(r"+ \sqrt", r"- \sqrt"), (r"\ge 1 - \eta", r"\le 1 - \eta")],
@@ -55,6 +56,7 @@ FALSE = {
 }
 # A counterexample to these is too large to be drawn, or has a hypothesis about all reals that cannot be certified.
 BEYOND_THE_MODELS = [
+    ("vc_rate_vanishes", r"\gamma > 0"),
     ("vapnik_confidence", r"+ \sqrt"),
     ("vapnik_confidence", r"\ge 1 - \eta"),
     ("srm", "+ p_j +"),
@@ -98,3 +100,7 @@ def test_the_kernel_rejects_it_without_the_numeric_checker(name, old, new, monke
     wrong = variant(name, old, new)
     library = Library(wrong if each.name == name else each for each in LIBRARY.theorems.values())
     assert library.verify_alone(name).verdict in ("tested", "open")
+
+
+def test_every_theorem_has_false_variants():
+    assert FALSE.keys() == {name for name, each in LIBRARY.theorems.items() if each.kind == "theorem"}

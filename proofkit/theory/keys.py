@@ -1,30 +1,12 @@
-"""The verdict on one theorem as a question for `work`, with a key that covers all that the proof can see."""
+"""For the verdict on each theorem, a key that covers all that its proof can see."""
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from proofkit.results import TheoremResult, Verdict
 from proofkit.theory.declare import Theorem
-from proofkit.theory.verify import heading
 from proofkit.work import digest
 from proofkit.work.codec import encode
-lazy from proofkit.theory.library import Library
-
-SECONDS = 900.0  # for a whole theorem
-
-
-@dataclass(frozen=True)
-class Verification:
-    library: Library
-    name: str
-
-    def answer(self) -> TheoremResult:
-        return self.library.verify_alone(self.name)
-
-    def unanswered(self, reason: str) -> TheoremResult:
-        theorem = self.library.theorems[self.name]
-        return replace(heading(theorem), verdict=Verdict.OPEN, reason=f"{theorem.place}: {reason}")
 
 
 def keys(theorems: Mapping[str, Theorem]) -> Iterator[tuple[str, str]]:
