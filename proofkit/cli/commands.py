@@ -11,6 +11,7 @@ import typer
 from proofkit.cli import numbers, publishing, reports
 from proofkit.cli.options import Json, Laws, NoCache, Targets
 from proofkit.cli.terminal import print_json, say
+from proofkit.cli.usage import Command
 from proofkit.errors import UsageError
 from proofkit.results import Verdict
 lazy import proofkit
@@ -52,7 +53,7 @@ def _options(
 # A claim such as `-x \le 0` looks like an option, so this command has no short options and lets unknown ones through.
 @app.command(context_settings={"ignore_unknown_options": True})
 def prove(
-    claim: Annotated[str | None, typer.Argument(metavar="CLAIM", help="A relation or a chain, in LaTeX.")] = None,
+    claim: Annotated[str | None, typer.Argument(metavar="[CLAIM]", help="A relation or a chain, in LaTeX.")] = None,
     assume: Annotated[list[str] | None, typer.Option(metavar="COND", help="An assumption; may be repeated.")] = None,
     batch: Annotated[
         Path | None, typer.Option(metavar="FILE.jsonl", help="Claims as lines of JSON; `-` is standard input.")
@@ -60,7 +61,7 @@ def prove(
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler, for --batch.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Prove one claim or chain, or refute it and offer repairs; or decide a file of claims."""
+    """Prove or refute one claim or chain, or a file of claims."""
     if re.fullmatch(r"-h|--[a-z][a-z-]+", claim or ""):
         raise UsageError(f"no such option: {claim}; see `proofkit prove --help`")
     if (claim is None) == (batch is None) or (scheduler and not batch):
@@ -128,7 +129,7 @@ def lsp(
     no_cache: NoCache = False,
     stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,  # some editors always pass it
 ) -> None:
-    """Serve an editor with diagnostics, verdicts on hover and quick fixes, on standard input and output."""
+    """Run the language server on standard input and output."""
     with Desk.opened(no_cache) as desk:
         serve(desk)
 
@@ -152,3 +153,5 @@ def list_(
 for command in (publishing.build, publishing.render, publishing.graph, numbers.plot):
     app.command()(command)
 app.command("eval")(numbers.eval_)
+for registered in app.registered_commands:
+    registered.cls = Command

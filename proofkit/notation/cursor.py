@@ -110,6 +110,8 @@ class Cursor:
         word = self.word
         if word.kind != "number" or len(word.text) == 1:
             return False
+        if "." in word.text[:2]:
+            raise self.error("without braces TeX takes only the first character of this number; add them")
         rest = word._replace(text=word.text[1:], offset=word.offset + 1)
         self.words[self.at : self.at + 1] = [word._replace(text=word.text[0]), rest]
         self.move(self.at)

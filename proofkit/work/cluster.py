@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 
+lazy from distributed import Client, KilledWorker
+
 from proofkit.errors import UsageError
 from proofkit.work.desk import AHEAD, Question, answered, read_ahead
 
@@ -14,11 +16,9 @@ _THREAD = ThreadPoolExecutor(1)
 def answers[T](questions: Iterable[Question[T]], address: str) -> Iterator[T]:
     """In order. Only a few for each worker are on the cluster at a time."""
     try:
-        from distributed import Client, KilledWorker
+        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except ImportError:
         raise UsageError("--scheduler needs Dask; install proofkit with its extra: pip install '.[cluster]'") from None
-    try:
-        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise UsageError(f"{address}: no Dask scheduler answers there ({error}); check the address") from None
     with client:

@@ -187,7 +187,7 @@ def read_ahead[T](items: Iterable[T], ahead: int) -> Iterator[T]:
 
 def worker_count() -> int:
     if not (chosen := os.environ.get("PROOFKIT_WORKERS", "").strip()):
-        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return os.process_cpu_count() or 1
     if not chosen.isdecimal() or len(chosen) > 3:
         raise UsageError(f"PROOFKIT_WORKERS is `{chosen}`; set it to a number of processes, or to 0 for none")
     return int(chosen)

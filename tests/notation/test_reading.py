@@ -224,6 +224,12 @@ def test_refusals(assume, text, reason):
     assert caught.value.text == text
 
 
+@pytest.mark.parametrize("text", [r"\frac1.65", r"\frac.5x", r"\frac{1}2.5"])
+def test_a_decimal_is_not_cut_at_its_point(text):
+    with pytest.raises(ReadError, match="only the first character"):
+        Scope().term(text)
+
+
 def test_circular_definitions_are_refused():
     with pytest.raises(ReadError, match="in use"):
         Scope().read(let=["a = b + 1", "b = a"])
