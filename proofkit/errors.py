@@ -11,6 +11,13 @@ class TermError(ProofkitError):
     """A term was built from parts that do not fit, such as the sum of a number and a set."""
 
 
+class SizeError(TermError):
+    """A term would be too large to work with."""
+
+    def __init__(self, message: str = "written out in full it has too many parts; simplify it") -> None:
+        super().__init__(message)
+
+
 class KernelError(ProofkitError):
     """A rule of inference was refused."""
 

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from proofkit import kernel
 from proofkit.axioms import sampled_indices, stated_premises
 from proofkit.checking.judge import Setting, judge
-from proofkit.errors import ReadError
+from proofkit.errors import ReadError, SizeError
 from proofkit.notation import Reading, Scope
 from proofkit.results import Result, Verdict, worst
 from proofkit.tactics.rules import Laws, Rule
 from proofkit.terms import Term
 from proofkit.terms.build import conjunction, linked
+
+MAX_PARTS = 10_000  # of a claim. The terms of its proof may be ten times as large.
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,13 @@ class Premises:
         reading = self.scope.read(self.assume, self.let, [*self.known, text])
         *earlier, links = reading.formulas
         known = (reading.scope.unfold(link) for chain in earlier for link in chain)
-        return Posed(reading, replace(_setting(reading, self.laws), effort=self.effort).knowing(*known), links)
+        try:
+            posed = Posed(reading, replace(_setting(reading, self.laws), effort=self.effort).knowing(*known), links)
+            if any(term.size > MAX_PARTS for term in (*posed.goals, *posed.setting.hypotheses)):
+                raise SizeError
+        except SizeError as error:
+            raise ReadError(str(error)) from None
+        return posed
 
     def check(self, text: str) -> Result:
         """The result for each link of `text`, summed up."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from proofkit.errors import ReadError, TermError
+from proofkit.errors import ReadError, SizeError, TermError
 from proofkit.informal import propositions
 from proofkit.informal.arrays import DIMENSION
 from proofkit.informal.grammar import Parsed, parse
@@ -51,6 +51,8 @@ class Notes(Scope):
             claims = [propositions.claim(meaning, tree) for tree in trees[len(assume) :]]
             bound = _bound_letters(trees[len(assume) :])
             premises = [_premise(meaning, tree, bound) for tree in trees[: len(assume)]]
+        except SizeError as error:
+            raise ReadError(str(error)) from None
         except TermError as error:
             raise ReadError(f"the parts do not fit: {error}", formulas[-1] if formulas else "") from None
         except RecursionError:

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from typing import NamedTuple
 
-from proofkit.errors import ReadError, TermError
+from proofkit.errors import ReadError, SizeError, TermError
 from proofkit.notation import analysis, chance, declarations, generality, lists, logic
 from proofkit.notation.context import Context
 from proofkit.notation.definitions import define, record
@@ -48,6 +48,8 @@ def _refusing(text: str) -> Iterator[None]:
     """Turn what is found only while building terms into an error with a place."""
     try:
         yield
+    except SizeError as error:
+        raise ReadError(str(error), text) from None
     except TermError as error:
         raise ReadError(f"the parts do not fit: {error}; check how the letters are declared", text) from None
     except RecursionError:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple, NoReturn
 
-from proofkit.errors import TermError
+from proofkit.errors import SizeError, TermError
 from proofkit.terms.signature import binder_type, operator_type
 from proofkit.terms.types import REAL, Type
 
@@ -21,6 +21,7 @@ class Form(NamedTuple):
     span: tuple[int, int] | None = None
 
 
+MAX_SIZE = 100_000  # parts are shared, so a short formula such as tanh tanh … x could stand for a vast tree
 PLAIN = Form()
 _NONE: frozenset[Var] = frozenset()
 _set = object.__setattr__
@@ -47,6 +48,8 @@ class Term:
             if part.loose > loose:
                 loose = part.loose
             size += part.size
+        if size > MAX_SIZE:
+            raise SizeError
         _set(self, "_key", key)
         _set(self, "_hash", hash(key))
         _set(self, "type", type_)

@@ -10,6 +10,9 @@ FORMULAS = {
     "few tokens in many characters": (r"\frac{1}{" * 3000 + "x" + "}" * 3000 + " = x", "longer than 20000 characters"),
     "bars": ("|" * 60 + "x + " + "|" * 60 + " = x", "read in too many ways"),
     "factorials": ("9" + "!" * 15_000 + " = 1", "read in too many ways"),
+    "shared parts": (r"\tanh(" * 19 + "x" + ")" * 19 + " < 1", "too many parts"),
+    "fewer shared parts": (r"\tanh(" * 7 + "x" + ")" * 7 + " < 1", "too many parts"),
+    "derivatives": (r"\frac{d}{dx}" * 29 + "|x| = 1", "too many parts"),
     "a long sum": ("x" + " + x" * 200 + " = 1", "at most 120 terms"),
     "a long number": ("1" * 15_000 + " = 1", "at most 200 digits"),
 }
