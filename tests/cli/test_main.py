@@ -1,12 +1,16 @@
 """What holds for every command."""
 
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+import typer
 
 from proofkit import cli
+from proofkit.cli.commands import app
 
 COMMAND = [sys.executable, "-m", "proofkit"]
 
@@ -17,6 +21,16 @@ def test_help_imports_nothing_heavy():
     assert done.returncode == 0
     assert "verify" in done.stdout
     assert not imported & {"sympy", "z3", "flint", "networkx", "jinja2", "proofkit.theory"}
+
+
+@pytest.mark.parametrize("command", typer.main.get_command(app).commands.values(), ids=lambda command: command.name)
+def test_the_help_and_the_manual_give_every_option(run, command):
+    manual = (Path(__file__).parents[2] / "docs/commands.md").read_text("utf-8")
+    row = next(line for line in manual.splitlines() if line.startswith(f"| `{command.name}"))
+    shown = run(command.name, "--help").out
+    assert "<list" not in shown
+    for option in (each.opts for each in command.params if each.opts[0].startswith("-") and not each.hidden):
+        assert any(name in shown and re.search(rf"{name}(?![\w-])", row) for name in option), option
 
 
 def test_version(run):
