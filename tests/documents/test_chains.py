@@ -15,6 +15,8 @@ def found(source, environment="align"):
     [
         (r"a \le b = c.", [r"a \le b", "b = c"]),
         (r"a &= b, \\ &\le c \nonumber \\[2pt] &< d. \label{x}\tag*{y} \\", ["a = b", r"b \le c", "c < d"]),
+        (r"a \, {\stackrel{\rm (i)}{=}} \, b \le c", ["a = b", r"b \le c"]),
+        (r"\mathrm{case1:} \quad & a = b \\ \mathrm{case2:} & c = d", ["a = b", "c = d"]),
         (r"a &=& b \\ &\leq& c", ["a = b", r"b \leq c"]),
         (r"a ={}& b \\ {}\le{} & c", ["a = b", r"b \le c"]),
         (r"a = & b + \\ & c \\ = & d", ["a = b + c", "b + c = d"]),

@@ -246,3 +246,7 @@ def test_notation_that_the_strict_reader_refuses_is_still_checked_under_directiv
 def test_the_settings_may_assume_something_everywhere(check, tmp_path):
     (tmp_path / "proofkit.toml").write_text("assume = ['m \\ge 1']")
     assert check(r"\[ m^2 \ge m \]")[0].context == (r"proofkit.toml: $m \ge 1$",)
+
+
+def test_a_condition_beside_a_formula_is_not_questioned(check):
+    assert not any(result.is_question for result in check(r"\[ K(z) = e^{-a z}, \quad a^2 z > 0 \]"))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from proofkit.documents.displays import overlays
 from proofkit.documents.displays.groups import Groups
-from proofkit.documents.displays.signs import COLONS, LINKS, OPERATORS, ROW_ENDS, WIDTHS
+from proofkit.documents.displays.signs import COLONS, LINKS, OPERATORS, ROW_ENDS, STACKING, WIDTHS
 from proofkit.documents.readers.environments import DISPLAYS
 from proofkit.notation import Token
 from proofkit.notation.lexicon import LETTERS, TEXTS, commands
@@ -32,6 +32,7 @@ _LAYOUTS = re.compile(rf"aligned(at)?|split|[lr]?gathered|multlined|subequations
 _SYSTEMS = re.compile(r"array|[dr]?cases\*?|matrix")
 _EDGES = ROW_ENDS | {"", "&", ".", ",", ";", r"\label", r"\tag", r"\end", r"\quad", r"\qquad"} | _DROPPED
 _NO_ARGUMENTS = LINKS | OPERATORS | LETTERS | ROW_ENDS | set(WIDTHS)
+_SCOPED = commands("choose over atop rm bf cal it")  # these reach to the end of their group
 _EMS = {"em": 1.0, "ex": 0.5, "pt": 0.1, "px": 0.1, "mm": 0.28, "cm": 2.8, "in": 7.2, "mu": 0.05}
 
 
@@ -144,10 +145,10 @@ class _Undresser(Groups):
         is_coloured = self.text(self.next(start)) == r"\color"
         if at not in self.partner or (self.depth and not is_coloured) or self.text(self.next(after)) in ("^", "_", "'"):
             return None
-        is_idle = is_coloured or self.next(start) == end or self.stands_alone(after) or self.has_link(start, end)
-        if not is_idle or not {r"\choose", r"\over", r"\atop", r"\rm", r"\bf", r"\cal", r"\it"}.isdisjoint(
-            self.texts[start:end]
-        ):
+        first = self.next(start)
+        is_stacked = self.text(first) in STACKING and self.content(self.after(first + 1)) in LINKS
+        is_idle = is_coloured or first == end or self.stands_alone(after) or self.has_link(start, end)
+        if not is_stacked and not (is_idle and _SCOPED.isdisjoint(self.texts[start:end])):
             return None
         return None if self.is_argument() else self.unwrap(at)
 

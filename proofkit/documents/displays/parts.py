@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from proofkit.documents.displays import brackets, words
 from proofkit.documents.displays.groups import Groups
-from proofkit.documents.displays.signs import CONNECTIVES, INFORMAL, LINKS, ROW_ENDS, WIDTHS
+from proofkit.documents.displays.signs import CONNECTIVES, INFORMAL, LINKS, ROW_ENDS, STACKING, WIDTHS
 from proofkit.documents.texts import spell
 from proofkit.notation import Token
 from proofkit.notation.lexicon import TEXTS, commands
@@ -19,9 +19,8 @@ _SPELLINGS = {
     "->": r"\to", r"\not=": r"\ne", r"\not =": r"\ne", r"\not\in": r"\notin", r"\not \in": r"\notin",
 }  # fmt: skip
 _STRETCHED = {r"\xrightarrow": r"\to", r"\xlongequal": "=", r"\xRightarrow": r"\implies", r"\xLeftrightarrow": r"\iff"}
-_STACKING = commands("overset stackrel underset")
 _BEARING = commands("mathop underbrace overbrace")
-_STARTS = LINKS | _STACKING | _BEARING | set(_STRETCHED) | {":", "-", r"\not", r"\colon", r"\vcentcolon"}
+_STARTS = LINKS | STACKING | _BEARING | set(_STRETCHED) | {":", "-", r"\not", r"\colon", r"\vcentcolon"}
 _DEFINES = re.compile(r"def(n|inition)?\.?|df|\\(triangle|Delta|mathsmaller ?\\triangle)|\\vartriangle", re.IGNORECASE)
 _ALTERS = re.compile(r"[dDpP]|law|dist\.?|\\mathcal ?[DL]|a\.? ?s\.?|a\.? ?e\.?|w\.?h\.?p\.?|st|\\cdot|\.|\+c?")
 _SKIP = re.compile(r"-?[\d. ]*(pt|em|ex|mm|cm|in|\\[a-z]*(skip|amount|jot))")
@@ -231,7 +230,8 @@ class _Splitter(Groups):
     def words_end(self, text: str) -> int:
         """Where the words end that start here; 0 if none do."""
         at = self.at
-        if text in TEXTS or (text in _FONTS and words.sense(self.content(at + 1)) not in (None, words.Sense.REASON)):
+        name = self.content(at + 1) if text in _FONTS else ""
+        if text in TEXTS or name.endswith(":") or (name and words.sense(name) not in (None, words.Sense.REASON)):
             return 0 if self.text(self.next(self.after(at + 1))) in ("^", "_") else self.after(at + 1)
         if text == "{" and self.text(at + 1) == r"\rm" and words.sense(self.content(at)):
             return self.after(at)
@@ -252,8 +252,8 @@ class _Splitter(Groups):
         if text in _STRETCHED:
             below, after = self.option(at + 1)
             sign, end, notes = _STRETCHED[text], self.after(after), [self.content(after), below]
-        elif text in _STACKING or text in _BEARING:
-            sign, end = self.stacked(at, notes), self.after(at + 1, 1 + (text in _STACKING))
+        elif text in STACKING or text in _BEARING:
+            sign, end = self.stacked(at, notes), self.after(at + 1, 1 + (text in STACKING))
         else:
             sign, end = self.plain(at)
         if sign.removeprefix(r"\not") not in LINKS and sign not in LINKS:
@@ -275,8 +275,8 @@ class _Splitter(Groups):
 
     def stacked(self, at: int, notes: list[str]) -> str:
         """The sign at the bottom of `\\overset{a}{\\underset{b}{=}}`."""
-        while self.text(at) in _STACKING | _BEARING and len(notes) < 4:
-            notes.append(self.content(at + 1) if self.texts[at] in _STACKING else "")
-            base = self.after(at + 1, self.texts[at] in _STACKING)
+        while self.text(at) in STACKING | _BEARING and len(notes) < 4:
+            notes.append(self.content(at + 1) if self.texts[at] in STACKING else "")
+            base = self.after(at + 1, self.texts[at] in STACKING)
             at, sign = self.next(self.argument(base)[0]), words.plain(self.content(base))
         return _SPELLINGS.get(sign, sign)

@@ -34,6 +34,7 @@ LATTICE = commands("wedge vee")  # these may also be a minimum and a maximum
 LOGIC = frozenset("∧∨") | commands("land lor") | LATTICE
 COLONS = (":", r"\colon")
 DOTS = frozenset({*"…⋯", "..."}) | commands("dots ldots cdots dotsc dotsb vdots")
+STACKING = commands("overset stackrel underset")
 ROW_ENDS = frozenset({"\\\\", r"\cr", r"\newline"})
 GAP = 4  # the width from which space parts two formulas
 WIDTHS = {

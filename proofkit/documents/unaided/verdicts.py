@@ -49,7 +49,8 @@ def verdict(situation: Situation, base: Premises, facts: Sequence[Fact]) -> tupl
     is_new = own.is_given and situation.mood is not Mood.CLAIMED and (situation.stands_alone or not own.rule)
     inquiry = Inquiry(base, own.text, tree, facts)
     if found := inquiry.settle(with_context=is_use or not (repeated or is_new)):
-        return found
+        is_condition = situation.stands_alone and step.chain > 0 and found[0].is_question  # as in `…, \quad a b > 0`
+        return (Result(Verdict.OPEN, "a condition", cause=Cause.STATEMENT), None) if is_condition else found
     if found := _alarm(situation, inquiry):
         return found
     if not is_new and (found := _question(situation, inquiry)):
