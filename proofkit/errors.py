@@ -1,4 +1,6 @@
-"""Every exception that proofkit raises on purpose."""
+"""Every exception that proofkit raises on purpose, and the words for any other."""
+
+import os
 
 _LONGEST = 240  # characters of a formula that a message quotes in full
 
@@ -71,3 +73,11 @@ class InternalError(ProofkitError):
 
 class LostError(ProofkitError):
     """The process that was working on a question died or hung."""
+
+
+def is_debugging() -> bool:
+    return bool(os.environ.get("PROOFKIT_DEBUG"))
+
+
+def bug(error: Exception) -> str:
+    return f"a bug in proofkit: {error!r}. Run again with PROOFKIT_DEBUG=1 for the details to report."

@@ -36,6 +36,7 @@ def _own_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PROOFKIT_CACHE_DIR", str(shared / "cache"))
         patch.setenv("PROOFKIT_WORKERS", "0")
+        patch.setenv("PROOFKIT_DEBUG", "1")
         yield
 
 

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from proofkit.errors import HypothesisError, ProofkitError, UnprovedError
+from proofkit.errors import HypothesisError, ProofkitError, UnprovedError, bug, is_debugging
 lazy from proofkit.cli.commands import app
 
 
@@ -33,9 +33,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except (ProofkitError, OSError) as error:
         _fail(str(error), 1 if isinstance(error, UnprovedError | HypothesisError) else 2)
     except Exception as error:
-        if os.environ.get("PROOFKIT_DEBUG"):
+        if is_debugging():
             raise
-        _fail(f"a bug in proofkit: {error!r}. Run again with PROOFKIT_DEBUG=1 for the details to report.", 2)
+        _fail(bug(error), 2)
     sys.exit(0)
 
 

@@ -132,7 +132,9 @@ def _under(binder: Bind, variable: Var, bodies: Fact) -> Fact:
 
 def _flattened(context: Context, product: Term, room: int) -> Fact:
     """`product = Σ … Σ of a product with no sum among its factors`"""
-    (monomial, number), *others = expand(product).items()
+    if not (expanded := expand(product)):
+        return kernel.reflexive(product)
+    (monomial, number), *others = expanded.items()
     inner = next((atom for atom, power in monomial if power > 0 and head(atom) == "sum"), None)
     if not isinstance(inner, Bind) or inner.domain is None:
         return kernel.reflexive(product)

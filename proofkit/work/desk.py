@@ -11,7 +11,7 @@ from queue import Queue
 from typing import Any, Protocol
 
 from proofkit import clock
-from proofkit.errors import LostError, UsageError
+from proofkit.errors import LostError, ProofkitError, UsageError, bug, is_debugging
 from proofkit.work.codec import decode, digest, encode
 from proofkit.work.edition import edition
 from proofkit.work.store import Store, cache_folder
@@ -164,6 +164,10 @@ def answered[T](question: Question[T]) -> tuple[T, bool]:
         return question.unanswered("the solver ran out of memory"), False
     except RecursionError:
         return question.unanswered("it is nested too deeply for the solver"), False
+    except Exception as error:  # it costs this question its answer, and no more
+        if isinstance(error, ProofkitError | OSError) or is_debugging():
+            raise
+        return question.unanswered(bug(error)), False
 
 
 def read_ahead[T](items: Iterable[T], ahead: int) -> Iterator[T]:

@@ -10,7 +10,6 @@ from proofkit.cli import main
 def run(tmp_path, monkeypatch, capsys):
     """Runs the command line in an empty folder."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PROOFKIT_DEBUG", "1")
 
     def call(*arguments):
         with pytest.raises(SystemExit) as stop:

@@ -28,6 +28,8 @@ class Sample:
                 clock.passed(0)
             case "raises":
                 raise UsageError("as it should")
+            case "bug":
+                raise ValueError("unforeseen")
             case "slow":
                 time.sleep(0.02 * (self.number % 3))
         return self.number, os.getpid()
@@ -64,6 +66,12 @@ def test_an_answer_that_the_clock_cut_short_is_not_kept(desk):
     assert desk.ask(Sample("late"), "late") == desk.recall("late")
     desk.rest()
     assert desk.stored("late") is None
+
+
+def test_a_bug_costs_one_answer_which_is_not_kept(monkeypatch):
+    monkeypatch.delenv("PROOFKIT_DEBUG")
+    answer, is_lasting = desks.answered(Sample("bug"))
+    assert (answer.startswith("a bug in proofkit: ValueError('unforeseen')"), is_lasting) == (True, False)
 
 
 def test_an_error_reaches_the_caller(desk):
