@@ -157,7 +157,7 @@ def _best_order(context: Context, nest: Term) -> list[int]:
         domains.append(nest.domain)
         index, nest = opened(nest)
         indices.append(index)
-    factors = next(iter(expand(nest)))
+    factors = next(iter(expand(nest)), ())
     least = sorted(map(rank, domains))
 
     def key(order: tuple[int, ...]) -> list[tuple[tuple[object, ...], int]]:
