@@ -142,7 +142,7 @@ class Passage:
     | claim    | a statement that `body` proves              | its proof                                   |
     | admit    | the fact that is taken without proof        |                                             |
     | obtain   | the new symbol, then what it satisfies      |                                             |
-    | witness  | the value that is chosen                    |                                             |
+    | witness  | the value that is chosen, then its letter   |                                             |
     | case     | the condition                               | the proof in that case                      |
     | induct   | the variable                                | a `base` and a `step` passage               |
     | base     | `n = 0`                                     | the proof for the first value               |

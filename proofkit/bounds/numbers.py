@@ -1,6 +1,6 @@
 """The certified value of a term with no free symbol, and decimals that are rounded in a known direction."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -42,42 +42,47 @@ def _nothing(*_: object) -> NoReturn:
     raise Undecided
 
 
-def _evaluations(term: Term) -> Iterator[Real]:
-    """Its value in ever finer arithmetic. Raises Undefined if it certainly has none."""
+def _readings[T](term: Term, read: Callable[[Real], T | None]) -> Iterator[T]:
+    """What `read` makes of its value in ever finer arithmetic. Raises Undefined if it certainly has none."""
     code = compile_term(term)
     for bits, exact in _ARITHMETICS:
         model = Model(_nothing, _nothing, Indexing(set(), [], 0))
         model.fuel, model.exact = _WORK, exact
         try:
-            with ctx.workprec(bits):
+            with ctx.workprec(bits):  # the precision is global, so nothing is yielded while it is set
                 found = code((model,))
-                if not model.sampled:
-                    yield found
+                reading = None if found is None or model.sampled else read(found)
         except Undecided:
             continue
         except Exhausted:
             return
+        if reading is not None:
+            yield reading
 
 
 def truth(prop: Term) -> bool | None:
     """None if the arithmetic cannot tell. What is undefined does not hold."""
     try:
-        return next((bool(found) for found in _evaluations(prop) if found is not None), None)
+        return next(_readings(prop, bool), None)
     except Undefined:
         return False
 
 
 def rounded(term: Term, direction: int, digits: int) -> Rounded | None:
     """A decimal on the given side of the value. None if it is undefined or out of reach."""
+
+    def read(found: Real) -> tuple[Rounded, bool] | None:
+        if (bracket := _bracket(found, digits)) is None:
+            return None
+        low, high, exponent = bracket
+        near = low if direction == DOWN else high if direction == UP else _nearer(found, low, high, exponent)
+        return Rounded(_decimal(near, exponent), low == high), high - low <= 1
+
     best = None
     try:
-        for found in _evaluations(term):
-            if bracket := _bracket(found, digits):
-                low, high, exponent = bracket
-                near = low if direction == DOWN else high if direction == UP else _nearer(found, low, high, exponent)
-                best = Rounded(_decimal(near, exponent), low == high)
-                if high - low <= 1:
-                    break
+        for best, is_tight in _readings(term, read):
+            if is_tight:
+                return best
     except Undefined:
         return None
     return best

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from proofkit.axioms import AXIOMS, BOUNDED, DEFINITIONS, INTEGRABLE
+from proofkit.axioms import AXIOMS, BOUNDED, DEFINITIONS, INTEGRABLE, Statement
 from proofkit.errors import InternalError
 from proofkit.kernel import Fact, Source
 from proofkit.results import Result, Verdict
@@ -24,8 +24,7 @@ def describe(fact: Fact, context: Context, goal: Term, hinted: Sequence[str] = (
     cited = {source.name for source in fact.sources}
     cited = cited.intersection(hinted) or cited
     used = [each for name, each in context.laws.statements().items() if name in cited and each.title]
-    if head(goal) != "eq" and not hinted:  # equations were needed for the normal form, but do not explain a bound
-        used = [each for each in used if head(each.conclusion) != "eq"]
+    used = [each for each in used if hinted or explains(each, goal)]
     return Result(
         Verdict.PROVED,
         reason=used[-1].title if used else "",
@@ -33,6 +32,19 @@ def describe(fact: Fact, context: Context, goal: Term, hinted: Sequence[str] = (
         axioms=names(fact.sources, "axiom"),
         regularity=regularity(context, goal, fact.sources),
     )
+
+
+def explains(statement: Statement, goal: Term) -> bool:
+    """Equations give the normal form, and the solvers are offered inequalities in case they help. Neither is a reason.
+
+    But an equation about a supremum may well be two inequalities.
+    """
+    if head(goal) == "and":  # no one rule explains all of its parts
+        return False
+    if head(goal) != "eq":
+        return head(statement.conclusion) != "eq"
+    has_supremum = any(isinstance(part, Bind) and part.kind == "sup" for part in subterms(goal))
+    return has_supremum or head(statement.conclusion) not in ("le", "lt")
 
 
 def regularity(context: Context, prop: Term, sources: Iterable[Source] = ()) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from proofkit.axioms import Statement
-from proofkit.checking.provenance import names
+from proofkit.checking.provenance import explains, names
 from proofkit.checking.restating import Restater
 from proofkit.errors import ProofkitError
 from proofkit.kernel import Fact
@@ -110,7 +110,8 @@ class _Walk:
         if sides and len(set(operands(fact.prop))) == 1:
             return self._definitions(sides) or "by definition"
         used = {source.name for source in fact.sources}
-        titles = [each.title for name, each in self.statements.items() if name in used and each.title]
+        cited = (each for name, each in self.statements.items() if name in used and each.title)
+        titles = [each.title for each in cited if not sides or explains(each, fact.prop)]
         needed = [hyp for hyp in fact.hyps if _is_substantial(hyp)]
         if not self.hypotheses.issuperset(needed):
             return "by the above"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from proofkit.render.commands import CONNECTIVES, RELATIONS
 from proofkit.render.groups import Groups, groups, source, split
-from proofkit.render.pieces import Spans, formula
+from proofkit.render.pieces import Spans, formula, text
 from proofkit.render.words import Words
 
 _PROPERTY = re.compile(r"(.+?) (?:\\text\{ (?:is )?(\w+)\}|(\\in \\mathbb\{Z\})|(\\ne \\emptyset))")
@@ -37,9 +37,8 @@ def clauses(sources: Sequence[str], words: Words) -> Spans:
 def _listed(said: Sequence[Spans], words: Words) -> Spans:
     """With semicolons, if commas would not show where a clause that holds a list of its own ends."""
     signs = [words.flat("and"), words.flat("comma")]
-    if len(said) > 2 and any(
-        sign in span.text for each in said for span in each for sign in signs if span.kind == "text"
-    ):
+    inner = (span.text for each in said[: -1 if len(said) == 2 else None] for span in each if span.kind == "text")
+    if any(sign in each for each in inner for sign in signs):
         return words.series(said, last="semicolon_and", between="semicolon")
     return words.series(said)
 
@@ -52,26 +51,41 @@ def arbitrary(sources: Sequence[str]) -> tuple[list[str], list[str]]:
 
 
 def quantified(latex: str, words: Words, kind: str = "math") -> Spans:
-    """With the universal quantifiers at its front in words, unless it would then be unclear what they govern."""
-    ranges, body = _universal(latex, words)
-    if not ranges or any(group.head in (r"\forall", r"\exists", r"\land") for group in groups(body)):
+    """With the quantifiers at its front in words. They follow a simple formula, and lead one that has parts."""
+    ranges, body = _prefix(latex, r"\forall", words)
+    after, before = "for_all", "all_first"
+    if not ranges:
+        (ranges, body), after, before = _prefix(latex, r"\exists", words), "for_some", "some_first"
+    if not ranges or (_has_parts(body) and kind != "math"):
         return (formula(latex, kind),)
+    if _has_parts(body):
+        before = "several_first" if before == "some_first" and len(ranges) > 1 else before
+        return words.say(before, ranges=ranges, formula=clauses([body], words))
     subject, key = _property(body, words)
     said = _predicated(subject, key, words) if key.startswith("is") else (formula(body, kind),)
-    return words.say("for_all", formula=said, ranges=ranges)
+    return words.say(after, formula=said, ranges=ranges)
+
+
+def _has_parts(latex: str) -> bool:
+    return any(group.head in (r"\forall", r"\exists", r"\land") for group in groups(latex))
 
 
 def asserted(claim: str, words: Words, opening: str) -> Spans:
     """The sentence that states a theorem's claim. `opening` is the key of its first words."""
     if likely := _likelihood(claim):
-        ranges, body = _universal(likely[0], words)
+        ranges, body = _prefix(likely[0], r"\forall", words)
         shown = _shown(body, words)
         event = words.say("all_first", ranges=ranges, formula=shown) if ranges else shown
         return words.say(opening, formulas=words.say("likely", level=(formula(likely[1]),), event=event))
-    subject, key = _property(claim, words)
-    if key and opening == "outright":
-        return _predicated(subject, key, words) + words.say("stop")
-    return words.say(opening, formulas=_predicated(subject, key, words) if key else _shown(claim, words))
+    is_worded = _property(claim, words)[1] or any(part.startswith(r"\exists") for part in conjuncts(claim))
+    if is_worded and opening == "outright":
+        return capitalized(clauses([claim], words)) + words.say("stop")
+    return words.say(opening, formulas=clauses([claim], words) if is_worded else _shown(claim, words))
+
+
+def capitalized(spans: Spans) -> Spans:
+    first = spans[0]
+    return (text(first.text[:1].upper() + first.text[1:]) if first.kind == "text" else first, *spans[1:])
 
 
 def _shown(latex: str, words: Words) -> Spans:
@@ -89,19 +103,39 @@ def _likelihood(claim: str) -> tuple[str, str] | None:
     return source(claim, event), source(claim, level)
 
 
-def _universal(latex: str, words: Words) -> tuple[Spans, str]:
-    """What the quantifiers at the front range over, with the condition of an implication, and the rest."""
-    row, ranges = groups(latex), list[str]()
-    while row and row[0].head == r"\forall" and len(pieces := split(row, {":"})) > 1 and len(pieces[0]) > 1:
-        ranges.append(source(latex, pieces[0][1:]))
-        row = _bare(row[len(pieces[0]) + 1 :])
+def _prefix(latex: str, quantifier: str, words: Words) -> tuple[Spans, str]:
+    """What the quantifiers of one kind at the front range over, with the condition of an implication, and the rest."""
+    row, ranges, conditions = groups(latex), list[str](), list[str]()
+    while not conditions and row and row[0].head == quantifier:
+        if len(pieces := split(row, {":"})) < 2 or len(pieces[0]) < 2:
+            break
+        symbol, row = source(latex, pieces[0][1:]), _bare(row[len(pieces[0]) + 1 :])
+        if quantifier == r"\forall" and (sides := _implication(row)):
+            symbol, *conditions = with_range(symbol, source(latex, sides[0]))
+            row = sides[1]
+        ranges.append(symbol)
     if not ranges or not row:
         return (), latex
-    sides = split(row, {r"\implies"})
-    if len(sides) != 2 or not all(sides) or any(g.head in (r"\iff", r"\forall", r"\exists") for g in row):
-        return words.formulas(ranges), source(latex, row)
-    conditions = clauses([source(latex, _bare(sides[0]))], words)
-    return words.say("such_that", ranges=words.formulas(ranges), conditions=conditions), source(latex, _bare(sides[1]))
+    said = words.formulas(ranges)
+    said = words.say("such_that", ranges=said, conditions=clauses(conditions, words)) if conditions else said
+    return said, source(latex, row)
+
+
+def _implication(row: Groups) -> tuple[Groups, Groups] | None:
+    """Its two sides. A quantifier reaches to the end, so none may stand bare before the arrow."""
+    condition = split(row, {r"\implies"})[0]
+    rest = row[len(condition) + 1 :]
+    is_plain = not any(group.head in (r"\forall", r"\exists") for group in condition)
+    if condition and rest and is_plain and not any(group.head == r"\iff" for group in row):
+        return _bare(condition), _bare(rest)
+    return None
+
+
+def with_range(symbol: str, *facts: str) -> tuple[str, ...]:
+    """The symbol and the facts about it, with "g such that g ∈ F and …" as "g ∈ F such that …"."""
+    parts = [part for each in facts for part in conjuncts(each)]
+    signs = [group.head for part in parts[:1] for group in groups(part) if group.head in _ENDS_A_SIDE]
+    return tuple(parts) if signs == [r"\in"] and parts[0].startswith(rf"{symbol} \in ") else (symbol, *facts)
 
 
 def _bare(row: Groups) -> Groups:

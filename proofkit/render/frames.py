@@ -7,7 +7,7 @@ from math import ceil
 
 from proofkit.render.boxes import measure
 from proofkit.render.layout import LEADING, SMALL, Placed, SetChain, SetRow
-from proofkit.render.pieces import Check, Paragraph, width
+from proofkit.render.pieces import Check, Paragraph, plain, width
 
 _AROUND_DISPLAY = 1.2
 _SQUEEZE = 1.08  # a frame that is too tall by less than this looks better scaled than split
@@ -46,7 +46,7 @@ def _awkwardness(first: _Step) -> float:
     """Of beginning a frame with this step."""
     if not first.lead:
         return 0.5
-    if first.lead[0].closes:
+    if first.lead[0].closes or plain(first.lead[0].spans).lstrip()[:1].islower():  # the end of what went before
         return 2
     return 0 if not first.lead[0].continues else 0.2 if first.rows else 0.7
 

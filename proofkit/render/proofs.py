@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeGuard
 
-from proofkit.render.clauses import arbitrary, clauses, conjuncts, quantified
-from proofkit.render.commands import CONNECTIVES, RELATIONS
+from proofkit.render.clauses import arbitrary, capitalized, clauses, quantified, with_range
 from proofkit.render.flow import displayed, flow, is_displayed, run_on
 from proofkit.render.gaps import ESTABLISHED, assertions
-from proofkit.render.groups import groups, stretched
+from proofkit.render.groups import stretched
 from proofkit.render.pieces import Chain, Check, Item, Paragraph, Row, Span, Spans, formula, plain, width
 from proofkit.render.references import References, uncapitalized
 from proofkit.render.words import Words
@@ -66,7 +65,7 @@ class ProofWriter:
                 cases += 1
                 items = tuple(self._passage(block, goal, f"{case}{cases}", f"{case}{cases}."))
             elif claim := _claim(block):
-                items = tuple(self._claim(claim, block.formulas if block is not claim else (), link))
+                items = tuple(self._claim(claim, block.formulas if block is not claim else (), link, case))
             else:
                 items = tuple(self._passage(block, goal, "", case))
             yield from (*run_on(items[:1], first=not _starts_paragraph(before, block, items)), *items[1:])
@@ -84,7 +83,7 @@ class ProofWriter:
         elif rows:
             yield Chain(stretched(display.left), (*rows[:-1], replace(rows[-1], right=rows[-1].right + ".")))
 
-    def _claim(self, claim: Passage, hypotheses: Sequence[str], link: str) -> Iterator[Item]:
+    def _claim(self, claim: Passage, hypotheses: Sequence[str], link: str, case: str) -> Iterator[Item]:
         """Its own hypotheses stand in the same sentence, so that the reader sees how far they hold."""
         words = self.words
         symbols, conditions = arbitrary(hypotheses)
@@ -95,10 +94,15 @@ class ProofWriter:
             key, claim = "conclude_more" if self.said == "conclude" else "conclude", replace(claim, why="")
         elif key == "have" and link == "opening_next" and not claim.body:
             key = "have_yet_more" if self.said == "have_more" else "have_more"
+        elif key == "have_if" and claim.formulas == (r"\bot",):
+            key = "have_not"
+        said = clauses(claim.formulas, words)
+        if key == "have" and said[0].kind == "text":  # "There is …"
+            key, said = "have_bare", capitalized(said)
         self.said = key
         sentence = words.say(
             key,
-            formulas=words.series(quantified(part, words) for each in claim.formulas for part in conjuncts(each)),
+            formulas=said,
             symbols=words.formulas(symbols),
             conditions=clauses(conditions, words),
             why=_WHY,
@@ -115,7 +119,7 @@ class ProofWriter:
         if not isinstance(claim.body[0], Display):
             yield Paragraph((Span("lead", words.flat("claim_proof")),), continues=True)
         self.inside = f"{number}."
-        yield from self.blocks(claim.body, Goal(claim.formulas[0], "claim_done", number), opening="opening_claim")
+        yield from self.blocks(claim.body, Goal(claim.formulas[0], "claim_done", number), case, "opening_claim")
         self.inside = outer
         is_proved = all(step.result.verdict in ESTABLISHED for step in assertions([claim]))
         if is_proved and not _concludes(claim.body[-1], claim):
@@ -133,8 +137,12 @@ class ProofWriter:
             goal = Goal(goal.latex, "conclude_case" if len(passage.body) > 1 else "conclude_case_alone")
         elif role == "suppose" and not arbitrary(passage.formulas)[1]:
             role = "fix"
+        elif role == "witness" and len(set(passage.formulas)) > 1:
+            role = "witness_for"
+        elif role == "witness":
+            passage = replace(passage, formulas=passage.formulas[:1])
         elif role == "obtain":
-            passage = replace(passage, formulas=_with_range(*passage.formulas))
+            passage = replace(passage, formulas=with_range(*passage.formulas))
             role = "obtain" if passage.formulas[1:] else "obtain_any"
         lead = (Span("lead", words.flat(f"{role}_lead", number=number)),) if f"{role}_lead" in words.table else ()
         sentence = words.say(
@@ -198,14 +206,6 @@ def _concludes(block: Block, claim: Passage) -> TypeGuard[Passage]:
 
 def _closing(items: Sequence[Item]) -> Iterator[Item]:
     return (replace(item, closes=True) if isinstance(item, Paragraph) else item for item in items)
-
-
-def _with_range(symbol: str, *facts: str) -> tuple[str, ...]:
-    """So that "g such that g ∈ F and …" becomes "g ∈ F such that …"."""
-    parts = [part for each in facts for part in conjuncts(each)]
-    signs = [group.head for part in parts[:1] for group in groups(part) if group.head in RELATIONS | CONNECTIVES]
-    is_range = signs == [r"\in"] and parts[0].startswith(rf"{symbol} \in ") and r"\lor" not in parts[0]
-    return tuple(parts) if is_range else (symbol, *facts)
 
 
 def _link(before: Block) -> str:

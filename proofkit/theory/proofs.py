@@ -20,7 +20,7 @@ from proofkit.tactics.context import Context
 from proofkit.tactics.derived import by_obtaining, by_witness, chain, cut, need, operands
 from proofkit.tactics.induction import counting, induct
 from proofkit.tactics.matching import head
-from proofkit.terms import Bind, Term, Var, app, bind, open_body, substitute
+from proofkit.terms import Bind, Term, Var, app, bind, open_body, stem, substitute
 from proofkit.terms.build import (
     ONE,
     add,
@@ -251,7 +251,7 @@ class Runner:
         if any(v not in state.fixed for v in state.scope.unfold(value).free if v in state.scope.context.laws):
             raise ProofError(move.place, "the witness is random, but the goal asks for one value")
         self.check_defined(state, value, move.place)
-        out.append(Passage("witness", (state.scope.latex(value),), place=move.place))
+        out.append(Passage("witness", (state.scope.latex(value), stem(shown.variable)), place=move.place))
         wanted = [*([] if shown.domain is None else [member(value, shown.domain)]), open_body(shown, value)]
         return by_witness(state.goal, state.scope.unfold(value), rest(state.aiming(conjunction(wanted))))
 

@@ -22,6 +22,12 @@ def test_the_titles_that_choose_a_reason_are_the_library_s():
     assert {LINEARITY, MONOTONICITY} <= {each.title for each in Library.load().statements.values()}
 
 
+def test_an_identity_is_not_put_down_to_an_inequality():
+    space = [r"d \in \mathbb{N}", r"u, v \in \mathbb{R}^d"]
+    [line] = lines(r"\|u + c v\|^2 = \|u\|^2 + 2c \langle u, v \rangle + c^2 \|v\|^2", assume=space)
+    assert line.why in ("algebra", "linearity")
+
+
 def test_a_comparison_of_sums_shows_what_holds_of_each_term():
     [line] = lines(r"\sum_{k=1}^n (1 - p_k) \le \sum_{k=1}^n e^{-p_k}", assume=SUM)
     assert any(
