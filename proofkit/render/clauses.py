@@ -19,6 +19,7 @@ def clauses(sources: Sequence[str], words: Words) -> Spans:
     parts = [part for each in sources for part in conjuncts(each)]
     parts = [part for part in parts if part != r"\top"] or parts
     said: list[Spans] = []
+    is_open = False  # commas would not show where some clause ends
     while parts:
         part = parts.pop(0)
         subject, key = _property(part, words)
@@ -30,17 +31,23 @@ def clauses(sources: Sequence[str], words: Words) -> Spans:
                 subject, key = f"{subject}, {other[0]}", key.replace("is", "are", 1)
         elif not key and (later := _take_property(part, parts, words)):
             subject, key = part, later
-        said.append(_predicated(subject, key, words) if key else quantified(part, words))
-    return _listed(said, words)
+        clause = _predicated(subject, key, words) if key else quantified(part, words)
+        if parts and not key and _says(clause, words, "semicolon"):
+            clause = (formula(part),)
+        is_open |= bool(parts) and (_says(clause, words, "and") if key else len(clause) > 1)
+        is_open |= len(said) + len(parts) > 1 and not key and len(split(groups(part), {","})) > 1
+        said.append(clause)
+    return words.series(said, last="semicolon_and", between="semicolon") if is_open else words.series(said)
 
 
-def _listed(said: Sequence[Spans], words: Words) -> Spans:
-    """With semicolons, if commas would not show where a clause that holds a list of its own ends."""
-    signs = [words.flat("and"), words.flat("comma")]
-    inner = (span.text for each in said[: -1 if len(said) == 2 else None] for span in each if span.kind == "text")
-    if any(sign in each for each in inner for sign in signs):
-        return words.series(said, last="semicolon_and", between="semicolon")
-    return words.series(said)
+def _says(spans: Spans, words: Words, key: str) -> bool:
+    return any(words.flat(key) in span.text for span in spans if span.kind == "text")
+
+
+def is_sentence(latex: str, words: Words) -> bool:
+    """Whether it is worded with a verb of its own, so that "we have" cannot lead to it."""
+    first = conjuncts(latex)[0]
+    return bool(_property(first, words)[1]) or quantified(first, words)[0].kind == "text"
 
 
 def arbitrary(sources: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -117,7 +124,10 @@ def _prefix(latex: str, quantifier: str, words: Words) -> tuple[Spans, str]:
     if not ranges or not row:
         return (), latex
     said = words.formulas(ranges)
-    said = words.say("such_that", ranges=said, conditions=clauses(conditions, words)) if conditions else said
+    if conditions:
+        listed = clauses(conditions, words)
+        listed = words.formulas(conditions) if _says(listed, words, "semicolon") else listed
+        said = words.say("such_that", ranges=said, conditions=listed)
     return said, source(latex, row)
 
 

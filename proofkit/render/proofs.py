@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeGuard
 
-from proofkit.render.clauses import arbitrary, capitalized, clauses, quantified, with_range
+from proofkit.render.clauses import arbitrary, capitalized, clauses, is_sentence, quantified, with_range
 from proofkit.render.flow import displayed, flow, is_displayed, run_on
 from proofkit.render.gaps import ESTABLISHED, assertions
 from proofkit.render.groups import stretched
@@ -97,8 +97,8 @@ class ProofWriter:
         elif key == "have_if" and claim.formulas == (r"\bot",):
             key = "have_not"
         said = clauses(claim.formulas, words)
-        if key == "have" and said[0].kind == "text":  # "There is …"
-            key, said = "have_bare", capitalized(said)
+        if key in ("have", "have_every") and is_sentence(claim.formulas[0], words):
+            key, said = f"{key}_bare", capitalized(said) if key == "have" else said
         self.said = key
         sentence = words.say(
             key,
