@@ -57,7 +57,8 @@ theorem(
             assume=[r"s \ge 0", "sb < 3"],
         ),
         let(r"r = \frac{t}{v + bt/3}"),
-        have(r"r \ge 0 \land rb < 3"),
+        have(r"r \ge 0"),
+        have("rb < 3"),
         chain(
             r"\mathbb{P}(\sum_{i=1}^n (X_i - \mathbb{E}[X_i]) \ge t) \le \exp(-rt + \frac{r^2 v}{2(1 - rb/3)})",
             r"= \exp(-\frac{t^2}{2(v + bt/3)})",

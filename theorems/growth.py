@@ -84,7 +84,9 @@ lemma(
                         r" + |\{u \in \{0, 1\}^n : \mathrm{Sh}_n(W, u)\}|",
                         why="the induction hypothesis",
                     ),
-                    r"\le |\{u \in \{0, 1\}^{n + 1} : \mathrm{Sh}_{n + 1}(A, u)\}|",
+                    r"\le \sum_{u \in \{0, 1\}^n} (\mathbb{1}[\mathrm{Sh}_{n + 1}(A, u[n + 1 := 0])]"
+                    r" + \mathbb{1}[\mathrm{Sh}_{n + 1}(A, u[n + 1 := 1])])",
+                    r"= |\{u \in \{0, 1\}^{n + 1} : \mathrm{Sh}_{n + 1}(A, u)\}|",
                 ),
             ],
         )

@@ -43,7 +43,12 @@ lemma(
                             obtain("b", DEPENDENT("C", "b", "v"), why="the induction hypothesis"),
                             have(
                                 r"\sum_{x \in C} b(x) \cdot v(x, k) = 0",
-                                cases({r"k \in [d]": [], "k = d + 1": [have(r"\forall x \in C: v(x, k) = 0")]}),
+                                cases(
+                                    {
+                                        r"k \in [d]": [],
+                                        "k = d + 1": [have(r"\sum_{x \in C} b(x) \cdot v(x, d + 1) = 0")],
+                                    }
+                                ),
                                 assume=r"k \in [d + 1]",
                             ),
                             witness("b"),

@@ -16,6 +16,7 @@ theorem(
             assume=r"0 \le q \le 1",
             why="the logarithm has second derivative at most 1/4",
         ),
+        have(r"e^{qu} \le 1 - q + q e^u", assume=r"0 \le q \le 1", why="exp is convex"),
         have(r"a \le \mathbb{E}[X] \le b"),
         cases(
             {

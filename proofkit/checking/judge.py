@@ -1,7 +1,7 @@
 """The verdict on one step, from the numeric checker and the kernel together. Every command comes through here."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
@@ -30,6 +30,7 @@ _LEAST_WORK = 20  # for one condition, however much those before it took
 _FOR_A_MODEL = 0.25  # the share of a hunt that goes to a proved step for which the test found no model
 _SHORT_PROOF = 40  # a search that takes more work than this waits for the full test
 _SHORT_INNER_PROOF = 800
+_INNER_PATIENCE = 5  # a theorem has many steps, and a busy machine must not cost it one of them
 _SHORT_TEST, _SHORT_SCALAR_TEST, _FEW_MODELS = 0.25, 0.08, 5  # shares of the full test
 _LEFTOVERS, _CONFIRMING = 3, 20  # how many are tested before one is shown, and with the work of how many glances
 
@@ -74,7 +75,7 @@ class Judgement:
 
 def judge(setting: Setting, goal: Term, hints: Sequence[Rule] = (), defined: bool = False) -> Judgement:
     """Test the goal, then try to prove it. `defined` says that its definedness has been dealt with."""
-    trial = _Trial(setting, goal, hints)
+    trial = _Trial(setting, goal, hints, Clock(_INNER_PATIENCE if setting.is_inner else 1))
     try:
         return trial.run(defined)
     except (KernelError, TermError, RecursionError) as error:  # tactics are not trusted to end well either
@@ -120,7 +121,7 @@ class _Trial:
     setting: Setting
     goal: Term
     hints: Sequence[Rule]
-    clock: Clock = field(default_factory=Clock)
+    clock: Clock
 
     def run(self, defined: bool) -> Judgement:
         setting, goal = self.setting, self.goal

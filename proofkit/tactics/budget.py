@@ -19,10 +19,10 @@ class ExhaustedError(Exception):
 class Clock:
     """The wall-clock stop behind the count of work."""
 
-    def __init__(self) -> None:
-        now = time.monotonic()
-        self.end = now + STOP_SECONDS
-        self._end_of_search = now + _SEARCH_SHARE * STOP_SECONDS
+    def __init__(self, patience: float = 1.0) -> None:
+        now, seconds = time.monotonic(), patience * STOP_SECONDS
+        self.end = now + seconds
+        self._end_of_search = now + _SEARCH_SHARE * seconds
         self.rang = False
 
     def stops_search(self) -> bool:

@@ -10,7 +10,7 @@ from functools import reduce, singledispatchmethod
 
 from proofkit import kernel, models
 from proofkit.axioms import Statement, stated_premises
-from proofkit.checking.judge import Setting, judge, well_defined
+from proofkit.checking.judge import Setting, well_defined
 from proofkit.checking.workings import explained
 from proofkit.errors import ReadError, UsageError
 from proofkit.kernel import Fact, Source
@@ -34,6 +34,7 @@ from proofkit.terms.build import (
 )
 from proofkit.theory import declare
 from proofkit.theory.hints import resolve
+from proofkit.theory.narrowing import judge_with_less
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ class Runner:
         """Judge one step. If it fails it is taken on trust, so that the proof can go on."""
         goal = state.scope.unfold(shown)
         hints = [resolve(use, self.theorems, state.scope, state.fixed) for use in step.by]
-        judgement = judge(state.setting, goal, hints, defined)
+        judgement = judge_with_less(state.setting, goal, hints, defined)
         result = replace(judgement.result, statement=state.scope.latex(shown))
         if (fact := judgement.fact) is None:
             fact = self._on_trust(state, goal, "")

@@ -16,6 +16,7 @@ from proofkit.theory.declare import Theorem
 from proofkit.theory.proofs import ProofError, Runner, State
 
 _TESTS = (1, 1.0), (2, 0.05), (2, 0.25)  # the effort and its share, for one after another until a model is found
+_LAW_TESTS = (1, 0.25), *_TESTS
 
 
 def heading(theorem: Theorem) -> TheoremResult:
@@ -97,7 +98,7 @@ def _start(theorem: Theorem, laws: Laws) -> State:
 
 def _test(theorem: Theorem, state: State) -> Result:
     """What the numeric checker says of the statement itself."""
-    for effort, share in _TESTS:
+    for effort, share in _LAW_TESTS if theorem.kind == "law" else _TESTS:
         if (report := models.search(theorem.premises, theorem.conclusion, effort, share)).models:
             break
     if report.counterexample:

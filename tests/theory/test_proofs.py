@@ -7,8 +7,10 @@ import pytest
 
 import proofkit
 from proofkit import Library, admit, cases, chain, conclude, have, induction, obtain, step, theorem, use, witness
+from proofkit.checking.judge import Judgement, judge
 from proofkit.errors import CycleError, UsageError
-from proofkit.results import Display
+from proofkit.results import Display, Result, Verdict
+from proofkit.theory import narrowing
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "my_theorems.py"
 X = [r"X \text{ random}", r"X \ge 0"]
@@ -24,7 +26,7 @@ def verdict(**arguments):
     return verify(theorem("mine", **arguments))["mine"]
 
 
-def test_the_example_file():
+def test_the_example_file(short_hunt):
     library = Library.load([EXAMPLE])
     results = library.verify(library.declared_in(EXAMPLE))
     assert {name: str(results[name].verdict) for name in library.declared_in(EXAMPLE)} == {
@@ -40,7 +42,7 @@ def test_the_example_file():
     assert set(results["markov"].axioms) <= set(results["fourth_moment"].axioms)
 
 
-def test_what_rests_on_an_admitted_fact_is_conditional_and_says_so():
+def test_what_rests_on_an_admitted_fact_is_conditional_and_says_so(short_hunt):
     results = verify(
         theorem("first", assume=X, claim=HALF, proof=[admit(HALF, name="a guess")]),
         theorem("second", assume=X, claim=HALF, proof=[conclude(by="first")]),
@@ -108,6 +110,16 @@ def test_each_step_has_its_own_verdict_after_one_has_failed():
 )
 def test_verdicts(arguments, expected, short_hunt):
     assert verdict(**arguments).verdict == expected
+
+
+@pytest.mark.parametrize(("claim", "expected"), [("x > 0", "proved"), ("x > w", "tested")])
+def test_a_step_that_drowns_in_facts_is_tried_with_fewer(claim, expected, monkeypatch):
+    def easily_swamped(setting, *rest):
+        return Judgement(Result(Verdict.TESTED)) if len(setting.context.facts) > 3 else judge(setting, *rest)
+
+    monkeypatch.setattr(narrowing, "judge", easily_swamped)
+    assume = ["x > 1", "x > z", "z > w", "u > 0", "v > 0"]
+    assert verdict(assume=assume, claim=claim).verdict == expected
 
 
 def test_a_hint_that_fits_but_for_a_hypothesis_names_it(monkeypatch):

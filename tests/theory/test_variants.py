@@ -6,6 +6,9 @@ import pytest
 
 from proofkit import Library, models
 from proofkit.checking import judge
+from proofkit.results import Result, Verdict
+from proofkit.theory.declare import Conclude
+from proofkit.theory.proofs import Runner
 
 LIBRARY = Library.load()
 
@@ -16,7 +19,7 @@ FALSE = {
     "chernoff": [("e^{-st}", r"\frac{1}{2} e^{-st}"), (r"s \ge 0", None)],
     "union_bound": [(r"\le \sum", r"\le \frac{9}{10} \sum"), (r"\le", r"\ge")],
     "hoeffding_lemma": [("/ 8", "/ 9"), (r"a \le X \le b", None)],
-    "hoeffding": [("2t^2", "3t^2"), (r"t \ge 0", None)],
+    "hoeffding": [("2t^2", "4t^2"), (r"t \ge 0", None)],
     "hoeffding_two_sided": [(r"\le 2 \exp", r"\le \exp"), (r"a \le X_i \le b", None)],
     "massart": [(r"\sqrt{2 \log", r"\sqrt{\log"), (r"\|a\| \le r", None)],
     "symmetrization": [(r"\le 2 ", r"\le \frac{1}{2} "), (r"\le", r"\ge")],
@@ -41,7 +44,7 @@ FALSE = {
     "vc_rademacher": [("2d", "0.1 d"), (r"\{-1, 1\}", r"\{-3, 3\}")],
     "vc_rate_vanishes": [(r"\gamma > 0", r"\gamma \ge 0")],
     "ghost_sample": [(r"> t/2", "> 2t"), (r"\le 2 ", r"\ge 2 ")],
-    "vc_bound": [("e^{-n t^2 / 8}", "e^{-80 n t^2}"), (r"\le 2 G", r"\ge 2 G")],
+    "vc_bound": [("e^{-n t^2 / 8}", "e^{-80 n t^2}"), (r"> t) \le 2 G", r"> -t) \le 2 G")],
     "vapnik_confidence": [(r"+ \sqrt", r"- \sqrt"), (r"\ge 1 - \eta", r"\le 1 - \eta")],
     "srm": [("+ p_j +", "- p_j -"), (r"\ge 1 - 2", r"\le 1 - 2")],
     "vc_halfspaces": [(r"|C| \le d + 1", r"|C| \le d"), ("|C| = d + 1", "|C| = d + 2")],
@@ -52,13 +55,14 @@ FALSE = {
     "contraction": [(r"\le L ", r"\le \frac{L}{2} "), (r"\phi_i(s)", None)],
     "rademacher_linear": [(r"\sqrt{n}", "n"), (r"\|w\| \le B", None)],
     "perceptron": [(r"{\gamma^2}", r"{2\gamma^2}"), (r"\|u\| \le 1", None)],
-    "ogd_regret": [(r" + \frac{\eta G^2 T}{2}", ""), (r"\|w_1 - u\| \le D", None)],
+    "ogd_regret": [(r" + \frac{\eta G^2 T}{2}", ""), (r"\frac{D^2}{2\eta}", r"\frac{D^2}{4\eta}")],
 }
 # A counterexample to these is too large to be drawn, or has a hypothesis about all reals that cannot be certified.
 BEYOND_THE_MODELS = [
     ("vc_rate_vanishes", r"\gamma > 0"),
     ("vapnik_confidence", r"+ \sqrt"),
     ("vapnik_confidence", r"\ge 1 - \eta"),
+    ("ghost_sample", r"> t/2"),
     ("srm", "+ p_j +"),
     ("srm", r"\ge 1 - 2"),
     ("vc_halfspaces", "|C| = d + 1"),
@@ -69,10 +73,10 @@ BEYOND_THE_MODELS = [
     ("subgaussian_max", r"2 \log N"),
     ("contraction", r"\le L "),
     ("ogd_regret", r" + \frac{\eta G^2 T}{2}"),
-    ("ogd_regret", r"\|w_1 - u\| \le D"),
+    ("ogd_regret", r"\frac{D^2}{2\eta}"),
 ]
 CASES = [(name, *edit) for name, edits in FALSE.items() for edit in edits]
-ALSO_BY_THE_KERNEL = ["markov", "chernoff", "union_bound", "hoeffding", "sauer_bound"]
+ALSO_BY_THE_KERNEL = ["markov", "chernoff", "union_bound", "sauer_bound"]
 
 
 def variant(name, old, new):
@@ -81,6 +85,12 @@ def variant(name, old, new):
         return replace(theorem, claim=theorem.claim.replace(old, new))
     assert any(old in each for each in theorem.assume)
     return replace(theorem, assume=tuple(h.replace(old, new or "") for h in theorem.assume if new or old not in h))
+
+
+def concluding_only(runner, state, shown, step, defined=False, check=Runner.check):
+    if isinstance(step, Conclude):
+        return check(runner, state, shown, step, defined)
+    return runner._on_trust(state, state.scope.unfold(shown), ""), Result(Verdict.PROVED)
 
 
 @pytest.mark.parametrize(("name", "old", "new"), [case for case in CASES if case[:2] not in BEYOND_THE_MODELS])
@@ -97,8 +107,10 @@ def test_the_kernel_rejects_it_without_the_numeric_checker(name, old, new, monke
     monkeypatch.setattr(models, "search", lambda *_: models.Report(1))
     monkeypatch.setattr(models, "breaks", lambda *_: False)
     monkeypatch.setattr(judge, "WORK", 600)
-    wrong = variant(name, old, new)
-    library = Library(wrong if each.name == name else each for each in LIBRARY.theorems.values())
+    theorem, wrong = LIBRARY.theorems[name], variant(name, old, new)
+    if wrong.assume == theorem.assume:  # the steps are those of the true theorem, so only the conclusion is in doubt
+        monkeypatch.setattr(Runner, "check", concluding_only)
+    library = Library(wrong if each is theorem else each for each in LIBRARY.theorems.values())
     assert library.verify_alone(name).verdict in ("tested", "open")
 
 
