@@ -7,6 +7,7 @@ N = [r"n \in \mathbb{Z}", r"n \ge 1"]
 lemma(
     "bernstein_lemma",
     "The moment generating function of a variable with small variance",
+    about="Below a fixed level the exponential lies under a parabola, whose mean involves only the variance.",
     assume=[r"X \text{ random}", r"X - \mathbb{E}[X] \le b", r"s \ge 0", "sb < 3"],
     claim=r"\mathbb{E}[e^{s(X - \mathbb{E}[X])}] \le \exp(\frac{s^2 \mathrm{Var}(X)}{2(1 - sb/3)})",
     proof=[
@@ -102,6 +103,7 @@ OUTCOME = r"\in \operatorname{supp}(D)"
 lemma(
     "hoeffding_oscillation",
     "Hoeffding's lemma for a function of small oscillation",
+    about="Values that differ by at most $c$ lie in an interval of length $c$.",
     assume=r"\forall y \sim D: \forall z \sim D: g(y) - g(z) \le c",
     claim=rf"\mathbb{{E}}_{{y \sim D}}[e^{{s \cdot (g(y) - {MEAN})}}] \le e^{{s^2 c^2 / 8}}",
     proof=[
@@ -130,6 +132,7 @@ LAST = r"\mathbb{{E}}_{{z \sim D_{{n + 1}}}}[{}]".format
 lemma(
     "mcdiarmid_lemma",
     "The moment generating function under bounded differences",
+    about="Average over one variable at a time, and apply Hoeffding's lemma to each.",
     assume=[r"n \in \mathbb{N}", *INDEPENDENT, FIRST, DIFFERENCES],
     claim=r"\mathbb{E}[e^{s \cdot (f(X) - \mathbb{E}[f(X)])}] \le \exp(\frac{s^2}{8} \sum_{i=1}^n c_i^2)",
     proof=[

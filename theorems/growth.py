@@ -134,6 +134,7 @@ WHOLE = [r"n \in \mathbb{Z}", r"d \in \mathbb{Z}", r"1 \le d \le n"]
 theorem(
     "binomial_sum_bound",
     "A bound on the sum of binomial coefficients",
+    about="Weight the terms so that the binomial theorem applies.",
     kind="lemma",
     assume=WHOLE,
     claim=r"\sum_{k=0}^d \binom{n}{k} \le (\frac{en}{d})^d",

@@ -207,6 +207,7 @@ theorem(
 lemma(
     "margin_sum",
     "A signed sum of separated points is long",
+    about="Each signed point goes at least the margin in the direction of $w$.",
     assume=[
         DIMENSION,
         r"n \in \mathbb{N}",

@@ -7,6 +7,7 @@ DIMENSION = r"d \in \mathbb{N}"
 lemma(
     "perceptron_round",
     "One round of the perceptron",
+    about="Here $m$ is 1 after a mistake and 0 otherwise, and $v$ is the next weight vector.",
     assume=[
         DIMENSION,
         r"u, v, w, x \in \mathbb{R}^d",
@@ -30,6 +31,7 @@ lemma(
 lemma(
     "two_potentials",
     "Linear growth against growth as a square root",
+    about="Add up the increments. One total grows at least linearly, while its square grows at most linearly.",
     assume=[
         r"T \in \mathbb{N}",
         r"\gamma > 0",
@@ -120,6 +122,7 @@ lemma(
 lemma(
     "gradient_round",
     "One step against a gradient",
+    about="The regret of one round is paid for by coming nearer to $u$.",
     assume=[
         DIMENSION,
         r"u, w, g, p \in \mathbb{R}^d",

@@ -228,6 +228,7 @@ SUP = r"(\sup_{{h \in H}} ({}))".format
 lemma(
     "contraction_one",
     "Contraction for one sign",
+    about="The two suprema pick a pair of hypotheses, and the Lipschitz condition compares their values.",
     assume=r"\forall s: \forall t: |\phi(s) - \phi(t)| \le L |s - t|",
     claim=SUP(r"u(h) + \phi(v(h))")
     + " + "
@@ -258,6 +259,7 @@ LAST = r"\phi_{n + 1}(v(h, n + 1))"
 lemma(
     "contraction_lemma",
     "Contraction with an offset",
+    about="Remove the functions one at a time. The offset $u$ holds the terms that are set aside meanwhile.",
     assume=[r"n \in \mathbb{N}", SIGNS, LIPSCHITZ],
     claim=MIXED(f"u(h) + {BENT}") + r" \le " + MIXED(f"u(h) + {STRAIGHT}"),
     proof=[
