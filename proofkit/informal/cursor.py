@@ -8,7 +8,7 @@ from proofkit.informal.items import Item, names, spelled
 from proofkit.informal.tree import Expr, opaque
 lazy from proofkit.informal.habits import Calls
 
-_MAX_WORK = 60_000  # items looked at, which backtracking over bars could otherwise make exponential
+_MAX_WORK = 30_000  # items looked at, which backtracking over bars could otherwise make exponential
 _END = Item("end", "", 0)
 
 

@@ -181,8 +181,8 @@ def _fenced(p: Parser) -> Expr:
     start, bar = p.at, p.item.text
     for width in (2, 1) if bar == "|" and p.ahead().is_sign("|") else (1,):
         for end in range(start + width + 1, len(p.run) - width + 1):
-            p.spend()
             closes = all(item.is_sign(bar) for item in p.run[end : end + width])
+            p.spend(1 + 9 * closes)
             if closes and (inner := p.attempt(lambda: p.whole(p.run[start + width : end]))):  # noqa: B023
                 p.at = end + width
                 return node("bars" if bar == "|" and width == 1 else "norm", inner)

@@ -17,7 +17,7 @@ from proofkit.informal import Expr, Habits, spell
 from proofkit.results import Result, Verdict
 from proofkit.work import Desk, digest
 
-_MARK = re.compile("\ue000(\\d+)\ue001")
+_MARK = re.compile("line \ue000(\\d+)\ue001")
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class _View:
 
 def _renamed(result: Result, places: Sequence[str]) -> Result:
     def renamed(text: str) -> str:
-        return re.sub("line " + _MARK.pattern, lambda found: places[int(found[1]) % len(places)], text)
+        return _MARK.sub(lambda found: places[int(found[1]) % len(places)], text)
 
     return replace(result, reason=renamed(result.reason), context=tuple(map(renamed, result.context)))
 

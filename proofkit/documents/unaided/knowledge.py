@@ -46,7 +46,11 @@ class Fact:
                 return symbol
         return None
 
-    @property
+    @cached_property
+    def as_latest(self) -> Fact:
+        return replace(self, is_latest=True)
+
+    @cached_property
     def is_value(self) -> bool:
         """Whether it is as `t = 0` or `y = x` are, which are usually one case among several."""
         rule = self.rule
@@ -63,6 +67,10 @@ class Fact:
     @property
     def is_sure(self) -> bool:
         return self.is_given and not self.is_stale
+
+    def __getstate__(self) -> dict[str, object]:
+        """A worker needs few of the cached properties, and is quicker to find them than to receive them."""
+        return {name: getattr(self, name) for name in self.__match_args__}
 
     def __str__(self) -> str:
         return f"{self.place}: ${self.general or self.text}$"
@@ -104,7 +112,7 @@ class Knowledge:
             for fact in reversed(frame.facts):
                 is_fresh = self.time - fact.time <= fact.life or any(label in cited for label in fact.labels)
                 if is_fresh and not (goals and fact.tree in goals):
-                    yield replace(fact, is_latest=True) if fact.time == self.time - 1 else fact
+                    yield fact.as_latest if fact.time == self.time - 1 else fact
 
     def add(self, *facts: Fact) -> None:
         """Facts that are said together. A new range for a symbol ends the old one, as a new case does."""
@@ -112,10 +120,14 @@ class Knowledge:
             return
         frame = self._frames[-1]
         subjects = {fact.subject for fact in facts if fact.subject and fact.tree.text != r"\in"}
-        given = {fact.tree for fact in frame.facts if fact.is_sure}
+        trees, sizes = {fact.tree for fact in facts}, {fact.tree.size for fact in facts}
+        kept, given = list[Fact](), set[Expr]()
+        for old in frame.facts:
+            if old.tree.size in sizes and old.tree in trees:  # the first test is much the quicker
+                given |= {old.tree} if old.is_sure else set()
+            elif not (subjects and old.subject in subjects and old.time < self.time):
+                kept.append(old)
         fresh = [replace(fact, time=self.time, is_given=fact.is_given or fact.tree in given) for fact in facts]
-        trees = {fact.tree for fact in facts}
-        kept = [f for f in frame.facts if f.tree not in trees and not (f.subject in subjects and f.time < self.time)]
         frame.facts = [*kept, *fresh][-_MOST_FACTS:]
 
     def announce(self, *facts: Fact) -> None:

@@ -42,7 +42,7 @@ class Narrative:
         self._chain: Expr | None = None  # what the present chain has shown so far, from its first side to its last
         self._is_sound = True  # whether all of that is given or proved
         self._source = Source("", "")
-        self._steps: Sequence[Step] = ()  # of the present display
+        self._ends: dict[int, int] = {}  # the index of the last step of each chain in the present display
 
     def hear(self, event: Event) -> None:
         """Any event but a display."""
@@ -130,11 +130,11 @@ class Narrative:
         return [Fact(text if link is tree else spell_tree(link), link, place, is_given) for link in usable]
 
     def _is_last(self, step: Step) -> bool:
-        return not any(other.chain == step.chain and other.index > step.index for other in self._steps)
+        return step.index >= self._ends.get(step.chain, 0)
 
     def open(self, display: Formulas, steps: Sequence[Step], following: Iterable[Event]) -> None:
         """A display begins. Its sentence may go on to say what the letters are."""
-        self._source, self._steps = display.source, steps
+        self._source, self._ends = display.source, dict(sorted((step.chain, step.index) for step in steps))
         self._listen(display.before)
         self._knowledge.time += 1
         self._later, mood = [], Mood.NONE
@@ -166,7 +166,8 @@ class Narrative:
             *(fact for fact in near if not same_claim(fact.tree, parsed.tree)),
             *self._knowledge.recalled(step.cites),
         ]
-        facts.sort(key=lambda fact: set(fact.labels).isdisjoint(step.cites))
+        if step.cites:
+            facts.sort(key=lambda fact: set(fact.labels).isdisjoint(step.cites))
         own = Fact(text, parsed.tree, place, False)
         own = replace(own, is_given=step.index == 0 and self._is_given(own, self._mood))
         is_declared = parsed.tree.letters - {"e", r"\pi"} <= self._declared
