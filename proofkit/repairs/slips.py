@@ -27,17 +27,20 @@ def slips(outline: Outline, letters: Sequence[str]) -> Iterator[Candidate]:
     heads = dict.fromkeys(factor.head for factor in outline.factors if is_variable(factor))
     own = [letter for letter in heads if letter not in ("e", r"\pi")]
     letters = list(dict.fromkeys([*own, *letters]))[:16]
+    entries = list(dict.fromkeys(outline.source(f) for f in outline.factors if is_variable(f) and f.sub and not f.sup))
+    logged = [b for term in outline.terms for a, b in pairwise(term.factors) if a.head in (r"\log", r"\ln")]
     for group in outline.groups:
         for sign in group.separators:
             yield from _relations(outline, sign, group is outline.top)
     for whole in outline.sums:
-        yield from _of_sum(outline, whole, own[:8])
+        yield from _of_sum(outline, whole, [*own[:8], *entries[:4]])
         for term in whole.terms:
             yield from _of_term(outline, whole, term)
             for factor in term.factors:
                 yield from _of_factor(outline, factor, letters)
                 if whole.role != "index":
-                    yield from _powers(outline, factor)
+                    extra = 0.6 * any(each.start <= factor.start < each.end for each in logged)  # `2\log x` is plainer
+                    yield from (each._replace(cost=each.cost + extra) for each in _powers(outline, factor))
                     yield from _shifts(outline, term, factor, own[:5])
     yield from _repeated(outline, letters)
     yield from _exchanges(outline)
@@ -72,7 +75,7 @@ def _of_sum(outline: Outline, whole: Sum, letters: Sequence[str]) -> Iterator[Ca
             yield Candidate(1.4, writing.extended(outline, whole, Monomial(Fraction(2 * step))))
             for letter in letters:
                 more = Monomial(Fraction(step), ((letter, Fraction(1)),))
-                yield Candidate(1.5, writing.extended(outline, whole, more))
+                yield Candidate(1.4, writing.extended(outline, whole, more))
     for a, b in pairwise(whole.terms):
         if not a.sign and b.is_negative and len(whole.terms) == 2:
             swapped = Edit(a.body, a.end, outline.text[b.body : b.end]), Edit(b.body, b.end, outline.source(a))

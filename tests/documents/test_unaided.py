@@ -250,3 +250,32 @@ def test_the_settings_may_assume_something_everywhere(check, tmp_path):
 
 def test_a_condition_beside_a_formula_is_not_questioned(check):
     assert not any(result.is_question for result in check(r"\[ K(z) = e^{-a z}, \quad a^2 z > 0 \]"))
+
+
+@pytest.mark.parametrize(
+    ("step", "condition"),
+    [
+        (r"\mathbb{E}\left(\sum_{k=1}^m \xi_k c_k\right)^2 = \sum_{k=1}^m c_k^2", r"\xi_{k} \text{ Rademacher}"),
+        (r"\mathrm{Var}(\sum_{j=1}^m Y_j) = \sum_{j=1}^m \mathrm{Var}(Y_j)", r"Y_{j} \text{ independent}"),
+        (r"\prod_{k=1}^m e^{v_k^2} = e^{\|v\|^2}", r"v \in \mathbb{R}^{m}"),
+    ],
+)
+def test_what_the_prose_declares_in_words_is_guessed(check, step, condition):
+    (result,) = check(rf"Then \[ {step} \]")
+    assert (result.verdict, result.conditions[0]) == ("conditional", condition)
+
+
+def test_a_chain_of_ranges_bounds_each_of_its_letters(check):
+    (result,) = check(r"For $k \ge c \ge 1$, \[ \frac{c}{k} \le \frac{c^2}{k} \]")
+    assert result.verdict == "proved"
+
+
+def test_a_count_that_can_only_be_zero_rescues_nothing(check):
+    *_, result = check(r"With $g = \frac12 - c$, \[ Z = 2\sqrt{c(1-c)} = \sqrt{1 - 2g^2} \]")
+    assert result.verdict == "refuted"
+
+
+def test_a_sum_that_cancels_is_no_crash(check):
+    text = r"""Let $W_t=\sum_i w_{t,i}$ and $p_{t,i}=w_{t,i}/W_t$ with $w_{t,i}>0$ and $c \in (0,1)$. Then
+    \[ R \le \log\sum_i p_{t,i}(1-c l_{t,i}) \le -c\sum_i p_{t,i} l_{t,i}. \]"""
+    assert check(text)[-1].verdict != "refuted"

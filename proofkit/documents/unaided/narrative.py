@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from proofkit.documents.chains import Step
 from proofkit.documents.events import Enter, Event, Formulas, Heading, Inline, Leave, Paragraph, Source
@@ -85,8 +86,9 @@ class Narrative:
         place = ("line " if is_here else f"{event.source.name}:") + str(event.source.line(event.start))
         facts = [fact for fact in self._facts(text, place, False) if fact.tree not in self._events]
         is_range = mood not in (Mood.CLAIMED, Mood.DOUBTED) or moods.is_range_cue(event.before)
+        is_chain = mood.grants and any(fact.subject for fact in facts)  # "for m ≥ d ≥ 1" grants all of it
         return [
-            self._weighed(fact, is_range if fact.subject else self._is_given(fact, mood), mood, _REMARK)
+            self._weighed(fact, is_range if fact.subject or is_chain else self._is_given(fact, mood), mood, _REMARK)
             for fact in facts
         ]
 
@@ -127,7 +129,10 @@ class Narrative:
             return []
         tree = parsed.tree
         usable = [link for link in _links(tree) if link.is_proposition and not parsed.vague]
-        return [Fact(text if link is tree else spell_tree(link), link, place, is_given) for link in usable]
+        facts = [Fact(text if link is tree else spell_tree(link), link, place, is_given) for link in usable]
+        ends = (_joined(a, b) for a, b in pairwise(usable) if a.kind == b.kind == "relation" and a.args[1] == b.args[0])
+        implied = (Fact(spell_tree(link), link, place, is_given) for link in ends if link)
+        return [*facts, *(fact for fact in implied if fact.subject)]
 
     def _is_last(self, step: Step) -> bool:
         return step.index >= self._ends.get(step.chain, 0)

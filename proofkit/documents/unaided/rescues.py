@@ -26,7 +26,7 @@ _MOST_PAIRS = 15
 _NORMAL_WORK = 300
 _TIES = ("p + q = 1", "p + q = p q")  # complementary probabilities, and conjugate exponents
 _LABELS = (("@ = 0", "@ = 1"), ("@ = -1", "@ = 1"))
-_REGIONS = ((r"@ \in \mathbb{N}",), ("0 < @ < 1",), ("@ > 1",), ("@ < 0",))
+_REGIONS = ((r"@ \in \mathbb{N} \land @ \ge 1",), ("0 < @ < 1",), ("@ > 1",), ("@ < 0",))
 
 
 def fails_regardless(inquiry: Inquiry, trial: Trial) -> bool:

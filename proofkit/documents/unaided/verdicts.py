@@ -11,6 +11,7 @@ from proofkit.documents.unaided.inquiry import SIDE_CONDITION, Inquiry, Settled
 from proofkit.documents.unaided.knowledge import Fact, same_claim
 from proofkit.documents.unaided.moods import Mood
 from proofkit.documents.unaided.plans import Plan, loose_ends
+from proofkit.documents.unaided.unsaid.declarations import declared
 from proofkit.informal.grammar import ORDERS, Parsed
 from proofkit.repairs import side_conditions
 from proofkit.results import Cause, Result, Verdict
@@ -55,6 +56,8 @@ def verdict(situation: Situation, base: Premises, facts: Sequence[Fact]) -> tupl
         return found
     if not is_new and (found := _question(situation, inquiry)):
         return found
+    if not (is_new or repeated) and (result := declared(base, own.text, tree)):
+        return result, None
     is_drawn = situation.mood is Mood.CLAIMED and not (step.index or step.cites or step.proviso or parsed.guesses)
     if is_drawn and not repeated and (doubt := leaps.leap(inquiry)):
         return doubt, None
