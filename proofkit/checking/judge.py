@@ -10,6 +10,7 @@ from proofkit.axioms import BOUNDED
 from proofkit.checking.provenance import describe
 from proofkit.errors import InternalError, KernelError, SolverError, TermError
 from proofkit.kernel import Fact
+from proofkit.notation.functions import is_standard
 from proofkit.results import Result, Verdict
 from proofkit.tactics.absurdity import absurdity
 from proofkit.tactics.budget import WORK, Budget, Clock
@@ -20,8 +21,8 @@ from proofkit.tactics.rules import Laws, Rule
 from proofkit.tactics.scalar import plainly
 from proofkit.tactics.search import quickly, search
 from proofkit.tactics.series import fixed_sums
-from proofkit.terms import REAL, App, Bind, Term, subterms
-from proofkit.terms.build import FALSE, TRUE, conjunction, eq
+from proofkit.terms import REAL, App, Bind, Term, stem, subterms
+from proofkit.terms.build import FALSE, TRUE, conjunction, eq, free_variables
 from proofkit.terms.constants import degree
 
 _SIDE_WORK = 800  # for all the conditions of one term
@@ -127,7 +128,7 @@ class _Trial:
         setting, goal = self.setting, self.goal
         report = self._short_test()
         if report.counterexample:
-            return _refuted(report)
+            return self._refuted(report)
         if not report.models and (false := contradiction(setting.context, setting.effort, self.clock)):
             return self._absurd(false)
         context, conditions = setting.context, tuple[Term, ...]()
@@ -139,7 +140,7 @@ class _Trial:
         context.session.conventions = not _asks_for_a_number(goal)
         fact = search(context, goal, self.hints)
         if (fact is None or budget.spent > short) and (report := self._full_test).counterexample:
-            return _refuted(report)
+            return self._refuted(report)
         if fact is None:
             return self._unproved(context, conditions, report)
         _require_sound(fact, goal, setting, conditions)
@@ -147,7 +148,7 @@ class _Trial:
 
     def abandoned(self, error: Exception) -> Judgement:
         if (report := self._full_test).counterexample:
-            return _refuted(report)
+            return self._refuted(report)
         cause = str(error) if isinstance(error, SolverError) else "it met a term that it cannot handle"
         reason = f"the search for a proof ended early, as {cause}; there is no counterexample in {report.models} models"
         return Judgement(Result(Verdict.TESTED, reason, models=report.models))
@@ -176,6 +177,14 @@ class _Trial:
         share *= min(1.0, self.setting.effort**2)
         return models.search([*self.setting.hypotheses, *conditions], self.goal, 2, share, self.clock.end)
 
+    def _refuted(self, report: models.Report) -> Judgement:
+        symbols = free_variables([self.goal, *self.setting.hypotheses])
+        if names := [stem(each) for each in symbols if each.type.name == "function" and is_standard(stem(each))]:
+            reason = f"it depends on the meaning of ${names[0]}$, which is not built in; define it with `let`"
+            return Judgement(Result(Verdict.OPEN, reason))
+        reason = "a counterexample satisfies every assumption"
+        return Judgement(Result(Verdict.REFUTED, reason, counterexample=report.counterexample, models=report.models))
+
     def _absurd(self, false: Fact) -> Judgement:
         if not self.setting.is_branch:
             return Judgement(Result(Verdict.OPEN, "the assumptions contradict each other"))
@@ -190,7 +199,7 @@ class _Trial:
         if needs_model and not (report.valued if conditions else report.models):
             report = self._hunt(conditions, _FOR_A_MODEL)
         if report.counterexample:
-            return _refuted(report)
+            return self._refuted(report)
         if conditions and not report.valued:
             return self._never_defined(context, conditions, first)
         shown = tuple(map(self.setting.latex, _independent(self.setting.context, conditions)))
@@ -206,7 +215,7 @@ class _Trial:
         stopped, stop = self.clock.rang, self._stopping_point(context)
         report = self._hunt() if self.setting.effort >= 1 else models.Report(0)
         if report.counterexample:
-            return _refuted(report)
+            return self._refuted(report)
         if conditions and not first.valued + report.valued and not self._test(conditions).valued:
             return self._never_defined(context, conditions, first if first.undefined else report)
         tried = first.models + report.models
@@ -270,11 +279,6 @@ def _require_sound(fact: Fact, goal: Term, setting: Setting, conditions: tuple[T
     allowed = {hyp for known in setting.context.facts for hyp in known.hyps}
     if fact.prop != goal or not fact.hyps <= {*allowed, *setting.hypotheses, *conditions, TRUE}:
         raise InternalError(f"a tactic returned {fact!r} when asked for {goal!r}")
-
-
-def _refuted(report: models.Report) -> Judgement:
-    reason = "a counterexample satisfies every assumption"
-    return Judgement(Result(Verdict.REFUTED, reason, counterexample=report.counterexample, models=report.models))
 
 
 def _has_other_conventions(goal: Term) -> bool:

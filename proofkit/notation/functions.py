@@ -1,5 +1,6 @@
 """Named functions of one real number. A new one needs only this file."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -24,6 +25,22 @@ FUNCTIONS: Mapping[str, Callable[[Term], Term]] = {
     "sigmoid": lambda x: div(ONE, add(ONE, _exp(neg(x)))),
 }
 BUILT_IN = frozenset({"exp", "log", "ln", "sin", "cosh", "sinh", "tanh", "coth"})  # LaTeX has commands for these
+
+# Names with a standard meaning that is not built in. Each is read as an unknown function, which is enough for a proof.
+# A counterexample shows nothing, since it may give the function values that it does not have.
+_STANDARD = """
+abs floor ceil round frac mod gcd lcm sign sqrt pow lg clip clamp median mean avg mode quantile argmin argmax
+sin cos tan cot sec csc sinc arcsin arccos arctan asin acos atan sech csch arcsinh arccosh arctanh arsinh arcosh artanh
+asinh acosh atanh erf erfc gamma beta digamma relu sigmoid expit logistic logit probit softplus softmax logsumexp lse
+gelu cov corr cor sd std stdev kl tv entropy ent tr trace det rank dim diag norm dist diam proj conv span vol card
+"""
+_STANDARD_NAMES = frozenset(_STANDARD.split())
+
+
+def is_standard(name: str) -> bool:
+    """Whether a symbol such as `\\mathrm{erf}` names a function that a reader would know."""
+    word = re.fullmatch(r"\\math(?:rm|sf|tt|bf)\{(\w+)\}.*", name)
+    return bool(word and word[1].lower() in _STANDARD_NAMES)
 
 
 def expand(name: str, argument: Term) -> Term:

@@ -88,7 +88,12 @@ _STYLED = spellings(
 _PRIVATE = commands("E Var Ind supp Law Rademacher Bernoulli true false") | commands(
     " ".join(FUNCTIONS.keys() - BUILT_IN)
 )
-_BARE = re.compile(r"(?<![A-Za-z\\])(exp|log|ln|max|min|sup|inf|tanh|cosh|sinh|Var|Pr)(?![A-Za-z])")
+_WORDS = ("Cov", "Corr", "erf")  # names, however they are set
+_BARE = re.compile(rf"(?<![A-Za-z\\])(exp|log|ln|max|min|sup|inf|tanh|cosh|sinh|Var|Pr|{'|'.join(_WORDS)})(?![A-Za-z])")
+
+
+def _operator(word: str) -> tuple[str, str]:
+    return (_OPERATORS[word], "") if word in _OPERATORS else (rf"\mathrm{{{word}}}", "name")
 
 
 class Word(NamedTuple):
@@ -189,7 +194,7 @@ class _Scanner:
             content = " ".join("".join(self.argument()).split())
             if text != r"\text":
                 return f"{text}{{{content}}}", ""
-            return (_OPERATORS[content], "") if content in _OPERATORS else (content, "text")
+            return _operator(content) if content in (*_OPERATORS, *_WORDS) else (content, "text")
         if text in _PRIVATE:
             raise self.error(f"`{text}` is not defined; define it with `\\newcommand`")
         return self.sign(text), ""
@@ -212,7 +217,7 @@ class _Scanner:
             match = _BARE.match("".join(self.texts[self.start : self.start + 5]))
             if match:
                 self.at = self.start + len(match.group())
-                return _OPERATORS[match.group()], ""
+                return _operator(match.group())
         return text, "name"
 
     def number(self, digits: str) -> str:

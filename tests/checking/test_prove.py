@@ -83,6 +83,18 @@ def test_never_proved(claim, assume, short_hunt):
         (r"\sum_{i=1}^n a_i \ge 0", [r"a_i \ge 0, i \in [n]", r"n \in \mathbb{N}"], "unread"),
         (r"\mathrm{ReLU}(x) \ge 0", [], "proved"),
         (r"\operatorname{sgn}(x) \le 1", [], "proved"),
+        ("Cov(X, X) = Var(X)", [RANDOM], "proved"),
+        (r"\text{Cov}(X, X) \ge 0", [RANDOM], "proved"),
+        (r"\mathrm{Cov}(X, Y) = \mathrm{Cov}(Y, X)", [], "open"),
+        (r"\mathrm{Corr}(X, X) \le 1", [RANDOM], "open"),
+        (r"\operatorname{erf}(x) \le 1", [], "open"),
+        (r"c \ge 0", [r"\mathrm{KL}(p, q) \le c"], "open"),
+        (r"\mathrm{KL}(p, q) \le 2", [r"\mathrm{KL}(p, q) \le 1"], "proved"),
+        (r"\mathrm{err}(h) \le 1", [], "refuted"),
+        (r"9^{9^{9^9}} > 0", [], "proved"),
+        (r"9^{9^{9^9}} < 1", [], "tested"),
+        (r"\sum_{i=1}^{10^{15}} i \le 10^{30}", [], "proved"),
+        (r"\sum_{i=1}^{10^{15}} \frac{1}{i} \le 3", [], "refuted"),
         (r"\sqrt[3]{-8} = -2", [], "open"),
         (r"E X^2 \ge (E X)^2", [RANDOM], "unread"),
         ("E[X] = 0", [r"X \sim \mathrm{Normal}(0, 1)"], "unread"),
@@ -124,3 +136,7 @@ def test_a_tactic_that_answers_another_question_is_caught(monkeypatch):
     monkeypatch.setattr(judge, "search", lambda _, goal, *__: proofkit.kernel.assume(goal))
     with pytest.raises(InternalError):
         prove("x < x")
+
+
+def test_no_condition_follows_from_the_others():
+    assert prove(r"\sqrt{a + b} \le \sqrt{a} + \sqrt{b}").conditions == (r"0 \le a", r"0 \le b")
