@@ -1,14 +1,15 @@
 """Compile the binders: sums, expectations, sets, functions, and the quantifiers and suprema."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 
 from proofkit.errors import TermError
 from proofkit.models import reals
 from proofkit.models.domains import distinct, equality
-from proofkit.models.enclosed import is_continuous, long_sum
+from proofkit.models.enclosed import is_continuous
 from proofkit.models.exchange import histograms, sample_indices
 from proofkit.models.instances import Code, Compile, Env, Instances, instances_of, outcomes
+from proofkit.models.long_sums import long_sum
 from proofkit.models.reals import Real
 from proofkit.models.truth import Truth, Undecided, Undefined, certain
 from proofkit.models.values import MAX_MEMBERS, Finite, Generic, Listed, Range, Value
@@ -41,6 +42,9 @@ def compile_binder(term: Bind, compile_: Compile, report: bool) -> Code:
         if term.kind == "sup":
             test = compile_(term.domain, False) if term.domain.type.name == "function" else None
             code = partial(_supremum, instances_of(term, compile_), test, body, work)
+        elif term.kind == "sum":
+            compiled = cache(lambda part: body if part is term.body else compile_(part, False))
+            code = partial(_sum, term, compiled, compile_(term.domain, False), body, work)
         else:
             code = partial(_OVER_DOMAIN[term.kind], term, compile_(term.domain, False), body, work)
             if term.kind == "expect" and term.variable.type.name == "function":
@@ -70,10 +74,10 @@ def _members(domain: Code, work: int, env: Env) -> Iterable[Value]:
     return members  # type: ignore[no-any-return]
 
 
-def _sum(term: Bind, domain: Code, body: Code, work: int, env: Env) -> Real:
+def _sum(term: Bind, compiled: Callable[[Term], Code], domain: Code, body: Code, work: int, env: Env) -> Real:
     indices = domain(env)
     if type(indices) is Range and indices.high - indices.low >= MAX_MEMBERS and is_continuous(term.body):
-        return long_sum(env[0], lambda x: body((*env, x)), indices.low, indices.high, work)
+        return long_sum(term.body, compiled, env, indices.low, indices.high, work)
     members = indices.members()
     env[0].spend(work * len(members))
     return sum([body((*env, x)) for x in members])
@@ -141,7 +145,6 @@ def _image(term: Bind, domain: Code, body: Code, work: int, env: Env) -> Listed:
 
 
 _OVER_DOMAIN: dict[str, Callable[[Bind, Code, Code, int, Env], Value]] = {
-    "sum": _sum,
     "prod": _product,
     "expect": _expectation,
     "vector": _vector,

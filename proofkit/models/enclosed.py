@@ -1,8 +1,8 @@
-"""Numbers that are known only to lie in a ball: the root of an equation, and a sum too long to add up."""
+"""The root of an equation, which is known only to lie in a ball."""
 
 from collections.abc import Callable
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 
 from proofkit.models import reals, solving
 from proofkit.models.model import Cell, Model, Span
@@ -12,7 +12,6 @@ from proofkit.terms import App, Bound, Term, mentions
 
 _CONTINUOUS = ("add", "sub", "mul", "div", "neg", "pow", "exp", "log", "sqrt", "abs", "min", "max")
 _HALVINGS = 40
-_BLOCK = 32  # a block of a long sum is this fraction of its distance from the start
 
 
 def is_continuous(body: Term) -> bool:
@@ -49,15 +48,3 @@ def root_finder(model: Model, span: Span, function: Callable[[], Callable[[Real]
         return far if near == far else enclosure
 
     return root
-
-
-def long_sum(model: Model, term: Callable[[Real], Real], low: int, high: int, work: int) -> Real:
-    """The first terms one by one, and the others in growing blocks, each of which is enclosed as a whole."""
-    total: Real = arb(0)
-    first = low
-    while first <= high:
-        model.spend(3 * work + 10)
-        last = min(first + (first - low) // _BLOCK, high)
-        total += reals.ball(term(first if first == last else arb(first).union(arb(last)))) * fmpq(last - first + 1)
-        first = last + 1
-    return total
