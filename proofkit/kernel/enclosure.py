@@ -5,18 +5,21 @@ An interval is a pair of exact numbers. Arb is only asked about its ends, since 
 
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import TypeGuard
 
 from flint import arb, ctx, fmpq
 
 from proofkit.errors import KernelError
 from proofkit.kernel.calculus import derivative
 from proofkit.kernel.facts import Fact, conclude, standalone
-from proofkit.terms import App, Num, Term, Var
+from proofkit.terms import App, Bind, Num, Term, Var, open_body
 from proofkit.terms.build import ZERO, add, le, lt, mul, sub
 from proofkit.terms.constants import constant
 
 Box = Mapping[Var, tuple[Fraction, Fraction]]
 _Interval = tuple[arb, arb]
+_FOLDS = {"sum": App("add", (ZERO, ZERO)), "prod": App("mul", (ZERO, ZERO))}
+_MAX_PARTS = 20_000
 
 
 def enclose(left: Term, right: Term, box: Box | None = None, precision: int = 64) -> Fact | None:
@@ -56,9 +59,28 @@ def _interval(term: Term, known: dict[Term, _Interval]) -> _Interval:
             known[term] = _hull(_ball(value))
         elif isinstance(term, App):
             known[term] = _operate(term, [_interval(arg, known) for arg in term.args])
+        elif isinstance(term, Bind) and term.kind in _FOLDS:
+            known[term] = _fold(term, known)
         else:
             raise KernelError(f"{term!r} has no known value")
     return known[term]
+
+
+def _fold(binder: Bind, known: dict[Term, _Interval]) -> _Interval:
+    """A sum or product between two given whole numbers, term by term."""
+    low, high = map(constant, binder.domain.args) if _is_range(binder.domain) else (None, None)
+    if low is None or high is None or low.denominator != 1 or high.denominator != 1:
+        raise KernelError(f"{binder!r} has no known number of terms")
+    step, result = _FOLDS[binder.kind], _hull(arb(1 if binder.kind == "prod" else 0))
+    for k in range(int(low), int(high) + 1):
+        if len(known) + high - low > _MAX_PARTS:
+            raise KernelError(f"{binder!r} has too many terms")
+        result = _operate(step, [result, _interval(open_body(binder, Num(k)), known)])
+    return result
+
+
+def _is_range(domain: Term | None) -> TypeGuard[App]:
+    return isinstance(domain, App) and domain.op == "range"
 
 
 def _operate(term: App, args: list[_Interval]) -> _Interval:

@@ -20,6 +20,7 @@ from proofkit.tactics.events import complemented, two_tails
 from proofkit.tactics.extrema import by_peak
 from proofkit.tactics.induction import by_induction
 from proofkit.tactics.instances import completions, proved_instance
+from proofkit.tactics.integrals import by_integral
 from proofkit.tactics.leaves import at_least_term, by_logic, by_scalar, outer_binders
 from proofkit.tactics.matching import Match, head
 from proofkit.tactics.moves import Mover
@@ -108,6 +109,8 @@ def search(context: Context, goal: Term, hints: Sequence[Rule] = ()) -> Fact | N
 
 def _at_once(context: Context, goal: Term) -> Fact | None:
     """An instance of a hypothesis, which the costly ways for series and recurrences must not get to first."""
+    if not goal.free and (fact := plainly(goal, (), context.laws)):
+        return fact
     if outer_binders(goal) or any(head(term) == "series" for term in subterms(goal)):
         with context.session.budget.share(_AT_ONCE), suppress(StuckError, KernelError):
             return context.lookup(goal) or _by_hint(context, goal, Effort())
@@ -153,6 +156,7 @@ def _schedule(context: Context, goal: Term, hints: tuple[Rule, ...]) -> Iterator
     if _nests_a_mean(context, goal):
         yield 600, Effort(1, 0, hints, unasked=True, inside=True)
     yield 400, Effort(1, 1, hints, unasked=True)
+    yield 700, by_integral
     if not any(head(term) == "product" for term in subterms(goal)):  # the laws of samples have done that
         yield 2000, _by_induction
     if hints:

@@ -98,3 +98,17 @@ law(
     ),
     title="the binomial theorem",
 )
+
+for name, relation in (("sum_below_potential", r"\le"), ("sum_above_potential", r"\ge")):
+    law(
+        name,
+        [
+            r"a \in \mathbb{Z}",
+            r"b \in \mathbb{Z}",
+            r"a \le b",
+            rf"\forall k: (a \le k \implies (k + 1 \le b \implies f(k + 1) {relation} g(k + 1) - g(k)))",
+        ],
+        rf"\sum_{{k=a}}^b f(k) {relation} f(a) + g(b) - g(a)",
+        induction("b", start="a"),
+        title="comparison with an integral",
+    )

@@ -34,8 +34,8 @@ from proofkit.tactics.scalar.signs import (
     widened,
 )
 from proofkit.tactics.scalar.slopes import by_concavity, by_least_value, by_slope, curves
-from proofkit.tactics.scalar.substitution import by_reciprocal
-from proofkit.terms import Num, Term, Var, parts
+from proofkit.tactics.scalar.substitution import by_reciprocal, by_root
+from proofkit.terms import Num, Term, Var, app, parts
 from proofkit.terms.build import ZERO, eq, free_variables, le, lt, sub
 from proofkit.terms.constants import constant
 
@@ -185,6 +185,9 @@ def _expensive(problem: Problem, polynomial: Term, strict: bool) -> Iterator[Att
     if not crowded:
         yield lambda: substitute(relations(problem, goal))
     yield partial(by_least_value, problem, goal, found)
+    for x in free_variables([polynomial]) if not is_algebraic(polynomial) else ():
+        if app("sqrt", x) in nested_atoms(polynomial):
+            yield partial(by_root, problem, goal, x)
     yield lambda: problem.search.within(300, partial(by_bisection, problem, polynomial, strict))
     if len(polynomial.free) == 1:
         yield partial(by_pieces, problem, goal, found)

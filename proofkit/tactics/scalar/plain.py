@@ -28,10 +28,10 @@ def is_plain(prop: Term) -> bool:
 
 
 def plainly(goal: Term, facts: Sequence[Fact], laws: Laws) -> Fact | None:
-    if not is_plain(goal):
-        return None
     if not goal.free:
         return _between_constants(goal)
+    if not is_plain(goal):
+        return None
     known = connected([fact for fact in facts if is_plain(fact.prop)], goal)
     if is_linear(goal) and (fact := decide(goal, known)):
         return fact

@@ -13,8 +13,8 @@ from proofkit.tactics.scalar.inference import discharged, infer
 from proofkit.tactics.scalar.problem import Problem
 from proofkit.tactics.scalar.ratios import affine_in, is_algebraic, nested_atoms, operator, rational, tidy
 from proofkit.tactics.scalar.signs import equal, evident
-from proofkit.terms import REAL, Term, Var, parts, substitute
-from proofkit.terms.build import ONE, ZERO, add, div, eq, free_variables, lt, mul, ne, neg, sub
+from proofkit.terms import REAL, Num, Term, Var, app, parts, substitute
+from proofkit.terms.build import ONE, ZERO, add, div, eq, free_variables, le, lt, mul, ne, neg, sub
 
 
 def solved_equation(problem: Problem, goal: Term) -> tuple[Term, Fact] | None:
@@ -99,9 +99,23 @@ def by_reciprocal(problem: Problem, goal: Term, x: Var) -> Fact | None:
     return fact and discharged(fact, inverse)
 
 
+def by_root(problem: Problem, goal: Term, x: Var) -> Fact | None:
+    """Write the goal in terms of √x, which leaves no root of x to differentiate."""
+    u, root = problem.unused(goal), app("sqrt", x)
+    if not (sign := evident(problem, le(ZERO, x))):
+        return None
+    square = infer(r"0 \le a", r"a = (\sqrt{a})^2", sign)
+    fact = _in_terms_of(problem, goal, x, app("pow", u, Num(2)), le(ZERO, u))
+    return fact and discharged(kernel.specialize(fact, {u: root}), square, infer(r"0 \le a", r"0 \le \sqrt{a}", sign))
+
+
 def _changed(problem: Problem, goal: Term, x: Var, old: Term, u: Var, new: Term, *known: Term) -> Fact | None:
     """The goal, by way of x = `old`, which holds when u is `new`."""
+    fact = _in_terms_of(problem, goal, x, old, *known)
+    return fact and discharged(kernel.specialize(fact, {u: new}), equal(problem, x, substitute(old, {u: new})))
+
+
+def _in_terms_of(problem: Problem, goal: Term, x: Var, old: Term, *known: Term) -> Fact | None:
     definition = eq(x, old)
     inside = problem.search.problem([*(prop for prop in problem.hypotheses if operator(prop) != "integer"), *known])
-    fact = by_substitution(inside, goal, 1, definition, kernel.assume(definition))
-    return fact and discharged(kernel.specialize(fact, {u: new}), equal(problem, x, substitute(old, {u: new})))
+    return by_substitution(inside, goal, 1, definition, kernel.assume(definition))
