@@ -2,7 +2,7 @@
 
 from proofkit.axioms.conventions import BOUNDED, CONVENTIONS, INTEGRABLE
 from proofkit.axioms.statement import Role, Statement, sampled_indices, stated_premises
-from proofkit.axioms.table import AXIOMS, DEFINITIONS, Axiom
+from proofkit.axioms.table import AXIOMS, DEFINITIONS, Axiom, kind_of
 
 __all__ = [
     "AXIOMS",
@@ -13,6 +13,7 @@ __all__ = [
     "Axiom",
     "Role",
     "Statement",
+    "kind_of",
     "sampled_indices",
     "stated_premises",
 ]

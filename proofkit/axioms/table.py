@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from proofkit.axioms.statement import Role, Statement
 
@@ -156,3 +157,7 @@ DEFINITIONS: Mapping[str, Axiom] = _family(
      r" \iff (x \in \{0, 1\} \land x \ne 1 - p)", "fact"),
 )
 # fmt: on
+
+
+def kind_of(statement: Statement) -> Literal["axiom", "definition", "theorem"]:
+    return "axiom" if statement.name in AXIOMS else "definition" if statement.name in DEFINITIONS else "theorem"

@@ -7,8 +7,9 @@ from itertools import islice
 
 from proofkit import kernel, models
 from proofkit.axioms import BOUNDED
+from proofkit.checking.acceptance import require_proof
 from proofkit.checking.provenance import describe
-from proofkit.errors import InternalError, KernelError, SolverError, TermError
+from proofkit.errors import KernelError, SolverError, TermError
 from proofkit.kernel import Fact
 from proofkit.notation.functions import is_standard
 from proofkit.results import Result, Verdict
@@ -22,7 +23,7 @@ from proofkit.tactics.scalar import plainly
 from proofkit.tactics.search import quickly, search
 from proofkit.tactics.series import fixed_sums
 from proofkit.terms import REAL, App, Bind, Term, stem, subterms
-from proofkit.terms.build import FALSE, TRUE, conjunction, eq, free_variables
+from proofkit.terms.build import FALSE, conjunction, contains, eq, free_variables
 from proofkit.terms.constants import degree
 
 _SIDE_WORK = 800  # for all the conditions of one term
@@ -64,7 +65,7 @@ def _is_broken(hypotheses: Sequence[Term], goal: Term, share: float) -> bool:
 
 
 def _is_testable(*props: Term) -> bool:
-    return not any(isinstance(part, Bind) and part.kind == "choice" for prop in props for part in subterms(prop))
+    return not any(contains(prop, "choice") for prop in props)
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def judge(setting: Setting, goal: Term, hints: Sequence[Rule] = (), defined: boo
     trial = _Trial(setting, goal, hints, Clock(_INNER_PATIENCE if setting.is_inner else 1))
     try:
         return trial.run(defined)
-    except (KernelError, TermError, RecursionError) as error:  # tactics are not trusted to end well either
+    except (KernelError, TermError, RecursionError, ArithmeticError) as error:  # tactics may end badly
         return trial.abandoned(error)
 
 
@@ -143,7 +144,8 @@ class _Trial:
             return self._refuted(report)
         if fact is None:
             return self._unproved(context, conditions, report)
-        _require_sound(fact, goal, setting, conditions)
+        given = (*setting.context.facts, *(rule.fact for rule in self.hints))
+        require_proof(fact, goal, (*setting.hypotheses, *conditions), given, context.laws.statements())
         return self._proved(fact, context, conditions, report)
 
     def abandoned(self, error: Exception) -> Judgement:
@@ -188,8 +190,9 @@ class _Trial:
     def _absurd(self, false: Fact) -> Judgement:
         if not self.setting.is_branch:
             return Judgement(Result(Verdict.OPEN, "the assumptions contradict each other"))
-        void = need(kernel.decide(self.goal, [false]))
-        result = describe(void, self.setting.context, self.goal)
+        void, context = need(kernel.decide(self.goal, [false])), self.setting.context
+        require_proof(void, self.goal, self.setting.hypotheses, context.facts, context.laws.statements())
+        result = describe(void, context, self.goal)
         return Judgement(replace(result, reason="this case cannot occur"), void)
 
     def _proved(self, fact: Fact, context: Context, conditions: tuple[Term, ...], first: models.Report) -> Judgement:
@@ -274,21 +277,14 @@ def _asks_for_a_number(goal: Term) -> bool:
     return any(part.kind == "exists" and part.variable.type == REAL for part in quantifiers)
 
 
-def _require_sound(fact: Fact, goal: Term, setting: Setting, conditions: tuple[Term, ...]) -> None:
-    """Tactics are not trusted to return what they were asked for."""
-    allowed = {hyp for known in setting.context.facts for hyp in known.hyps}
-    if fact.prop != goal or not fact.hyps <= {*allowed, *setting.hypotheses, *conditions, TRUE}:
-        raise InternalError(f"a tactic returned {fact!r} when asked for {goal!r}")
-
-
 def _has_other_conventions(goal: Term) -> bool:
     """Some authors give a value to the cube root of −8 or to any binomial, and call a divergent sum large."""
     parts = [part for part in subterms(goal) if isinstance(part, App)]
-    if _sums_to_infinity(goal):
+    if contains(goal, "series"):
         match goal:
-            case App("le" | "lt", (small, _)) if not _sums_to_infinity(small):
+            case App("le" | "lt", (small, _)) if not contains(small, "series"):
                 return True
-            case App("le" | "lt" | "eq", (small, large)) if _sums_to_infinity(small) and _sums_to_infinity(large):
+            case App("le" | "lt" | "eq", (small, large)) if contains(small, "series") and contains(large, "series"):
                 return True
     return any(p.op in ("binom", "factorial") or (p.op == "pow" and _is_root(p)) for p in parts)
 
@@ -296,7 +292,3 @@ def _has_other_conventions(goal: Term) -> bool:
 def _is_root(power: App) -> bool:
     """Whether the exponent may be a fraction. In an infinite sum it is the index, most often."""
     return degree(power.args[1]) is None and not power.args[1].loose
-
-
-def _sums_to_infinity(term: Term) -> bool:
-    return any(isinstance(part, App) and part.op == "series" for part in subterms(term))

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from proofkit.axioms import AXIOMS, BOUNDED, DEFINITIONS, INTEGRABLE, Statement
-from proofkit.errors import InternalError
+from proofkit.axioms import BOUNDED, INTEGRABLE, Statement
 from proofkit.kernel import Fact, Source
 from proofkit.results import Result, Verdict
 from proofkit.tactics.context import Context
-from proofkit.tactics.matching import head
 from proofkit.terms import Bind, Term, app, subterms
+from proofkit.terms.build import contains, head
 
 
 def names(sources: Iterable[Source], kind: str) -> tuple[str, ...]:
@@ -17,10 +16,6 @@ def names(sources: Iterable[Source], kind: str) -> tuple[str, ...]:
 
 def describe(fact: Fact, context: Context, goal: Term, hinted: Sequence[str] = ()) -> Result:
     """The result for a proved goal. Its reason is the hint, or the most advanced rule of the goal's own kind."""
-    for source in fact.sources:
-        table = {"axiom": AXIOMS, "definition": DEFINITIONS}.get(source.kind, {})
-        if table and (source.name not in table or table[source.name].prop != source.prop):
-            raise InternalError(f"a proof cites `{source.name}`, which is not a listed {source.kind}")
     cited = {source.name for source in fact.sources}
     cited = cited.intersection(hinted) or cited
     used = [each for name, each in context.laws.statements().items() if name in cited and each.title]
@@ -51,7 +46,7 @@ def regularity(context: Context, prop: Term, sources: Iterable[Source] = ()) -> 
     """The conventions that a statement, or a proof with these sources, relies on."""
     sources = list(sources)
     terms = (prop, *(fact.prop for fact in context.facts), *(source.prop for source in sources))
-    integrates = any(isinstance(t, Bind) and t.kind == "expect" for term in terms for t in subterms(term))
+    integrates = any(contains(term, "expect") for term in terms)
     classes = [t.domain for t in subterms(prop) if isinstance(t, Bind) and t.kind == "sup" and t.domain is not None]
     unspecified = any(_is_unspecified(context, domain) for domain in classes)
     bounded = unspecified or any(source.kind == "bounded" for source in sources)

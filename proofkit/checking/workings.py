@@ -13,11 +13,9 @@ from proofkit.errors import ProofkitError
 from proofkit.kernel import Fact
 from proofkit.notation import Scope
 from proofkit.results import Result, Verdict
-from proofkit.tactics.derived import operands
 from proofkit.tactics.leftover import tidy
-from proofkit.tactics.matching import head
 from proofkit.terms import REAL, App, Bind, Term, Var, bind, stem, substitute, subterms
-from proofkit.terms.build import ZERO, member
+from proofkit.terms.build import ZERO, head, member, operands
 from proofkit.terms.constants import constant
 
 _MOST = 4  # more facts than this would hide the idea

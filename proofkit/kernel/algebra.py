@@ -5,8 +5,8 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from proofkit.errors import KernelError
 from proofkit.kernel.facts import Fact, conclude, standalone
 from proofkit.terms import REAL, App, Term
-from proofkit.terms.build import ZERO, eq, ne
-from proofkit.terms.constants import constant, degree
+from proofkit.terms.build import ZERO, eq, ne, operands
+from proofkit.terms.constants import constant, degree, is_arithmetic
 
 _MAX_TERMS = 200_000
 _Ratio = tuple[fmpq_mpoly, fmpq_mpoly]
@@ -64,12 +64,7 @@ def field(left: Term, right: Term) -> Fact:
 def _unknowns(term: Term) -> list[Term]:
     if constant(term) is not None:
         return []
-    match term:
-        case App("add" | "sub" | "mul" | "div" | "neg", args):
-            return [unknown for arg in args for unknown in _unknowns(arg)]
-        case App("pow", (base, exponent)) if degree(exponent) is not None:
-            return _unknowns(base)
-    return [term]
+    return [unknown for arg in operands(term) for unknown in _unknowns(arg)] if is_arithmetic(term) else [term]
 
 
 def _times(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:

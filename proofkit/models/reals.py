@@ -198,6 +198,8 @@ def _whole_power(x: Real, n: int, exact: bool) -> Real:
         raise Undecided
     if exact:
         return closed.power(x, fmpq(n))
+    if n > 2 and enclosure.mid().is_zero():  # Arb's own power of such a ball is NaN
+        return arb(0, (abs(enclosure).upper() ** n).upper())
     return enclosure * enclosure if n == 2 else enclosure**n
 
 

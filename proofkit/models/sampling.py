@@ -50,7 +50,7 @@ class Sampler:
         random, low, high = self._random, span.low, span.high
         if span.counts and (span.whole or random.random() < 0.9):
             start = fmpq(1) if low is None else fmpq(low.ceil())
-            return start + random.randrange(-1 if low is None else 0, self._size)
+            return start + random.randrange(-2 if low is None else 0, self._size)
         if self._numerals and random.random() < 0.06:
             value = random.choice(self._numerals) * random.choice((1, 1, -1))
         elif low is not None and high is not None and (high - low <= 20 or random.random() < 0.4):

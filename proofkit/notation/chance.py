@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from proofkit.errors import ReadError
+from proofkit.notation import vectors
 from proofkit.notation.context import unfold
 from proofkit.notation.environment import Environment, Outcome, Symbol, as_variable, close
 from proofkit.notation.inference import Draft
@@ -77,7 +78,16 @@ def expectation(env: Environment, node: Node) -> Draft:
     for bound in env.bound:
         if bound.binder == "law" and operand.uses(bound.name) and not listed:
             raise env.error(f"it is unclear whether this also averages over `{bound.name}`; add a subscript", node)
-    body, text = env.read(operand, REAL), env.text
+    body = env.read(operand)
+    if body.size and node.text == "mean" and not vectors.is_matrix(body):
+        return vectors.entrywise(
+            env, node, body, lambda j: _mean_of(env, node, listed, vectors.entry(env, node, body, j))
+        )
+    return _mean_of(env, node, listed, env.require(body, REAL, operand))
+
+
+def _mean_of(env: Environment, node: Node, listed: list[tuple[Symbol, Draft | None]], body: Draft) -> Draft:
+    text = env.text
 
     def build() -> Term:
         try:

@@ -6,16 +6,15 @@ from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.budget import ExhaustedError
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import chain, need, operands
+from proofkit.tactics.derived import chain, need
 from proofkit.tactics.leaves import by_scalar
-from proofkit.tactics.matching import head
 from proofkit.tactics.normal import normalize
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.scalar import prove_scalar
 from proofkit.tactics.search import quickly
 from proofkit.tactics.side import establish, side
 from proofkit.terms import Bind, bind
-from proofkit.terms.build import FALSE, ZERO, lt, member, negate
+from proofkit.terms.build import FALSE, ZERO, head, lt, member, negate, operands
 
 _SUSPECTS = 4
 

@@ -9,10 +9,9 @@ from functools import lru_cache
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.kernel.oracle import Theory
-from proofkit.tactics.derived import chain, operands
-from proofkit.tactics.matching import head
+from proofkit.tactics.derived import chain
 from proofkit.terms import REAL, App, Bind, Term, Var
-from proofkit.terms.build import ZERO, spine
+from proofkit.terms.build import ZERO, head, operands, spine
 from proofkit.terms.constants import constant
 
 _ONTO = ("add", "sub", "neg", "mul", "div")  # each takes any value as one argument varies

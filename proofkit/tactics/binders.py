@@ -11,8 +11,8 @@ from fractions import Fraction
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import chain, detach, equalities, need, operands, rewrite, right, schema
-from proofkit.tactics.matching import head, instance_for
+from proofkit.tactics.derived import chain, detach, equalities, need, rewrite, right, schema
+from proofkit.tactics.matching import instance_for
 from proofkit.tactics.polynomial import (
     Monomial,
     Polynomial,
@@ -31,12 +31,13 @@ from proofkit.tactics.polynomial import (
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import establish, ring, side
 from proofkit.terms import App, Bind, Term, Var, app, bind, open_body, opened, subterms
-from proofkit.terms.build import ONE, ZERO, add, eq, le, mul, negate, sub
+from proofkit.terms.build import ONE, ZERO, add, eq, head, le, mul, neg, negate, operands, sub
 from proofkit.terms.constants import constant
 
 Normalizer = Callable[[Context, Term], Fact]
 
 LINEAR = {"sum": "S", "expect": "D"}  # what the laws of each call its domain
+SIGNS = app("product", bind("lambda", Var("i"), None, App("rademacher")))
 _LONGEST = 40  # a sum or product between numerals is written out if it has no more terms than this
 
 
@@ -277,6 +278,22 @@ def _exponential_of_sum(it: _Opened) -> Fact | None:
     return equalities(gathered, detach(instance, len(rule.premises), lambda premise: side(it.outside, premise)))
 
 
+def _flipped(it: _Opened) -> Fact | None:
+    """E sup(−Σ σ f) = E sup(Σ σ f)"""
+    if it.domain != SIGNS or not isinstance(it.body, Bind) or it.body.kind != "sup":
+        return None
+    terms = expand(opened(it.body)[1])
+    sums = [atom for monomial in terms for atom, _ in monomial if isinstance(atom, Bind) and it.varies(atom)]
+    if not sums or any(number > 0 for number in terms.values()) or head(sums[0].domain or ZERO) != "range":
+        return None
+    n, minus = operands(sums[0].domain or ZERO)[1], bind("lambda", Var("i"), None, neg(ONE))
+    flip = establish(it.outside, "sign_flip", n=n, y=minus, f=it.function(it.body))
+    if not isinstance(flipped := right(flip), Bind):
+        return None
+    simpler = it.normalize(it.inside, open_body(flipped, it.variable))
+    return equalities(flip, it.under(simpler)) if right(simpler).size < it.body.size else None
+
+
 def _affine_supremum(it: _Opened) -> Fact | None:
     """sup(c f + d) = c sup f + d, for the largest common factor c whose sign is known."""
     if it.domain.type.name != "set":
@@ -305,7 +322,10 @@ def _affine_supremum(it: _Opened) -> Fact | None:
 # What is tried before the laws with the role "simplify", and what after them.
 _STAGES: dict[str, tuple[tuple[Callable[[_Opened], Fact | None], ...], ...]] = {
     "sum": ((_linearity,), (_single_term, _last_index, _exchange)),
-    "expect": ((_constant_expectation, _linearity), (_coordinate, _two_coordinates, _exponential_of_sum, _exchange)),
+    "expect": (
+        (_constant_expectation, _linearity),
+        (_coordinate, _two_coordinates, _exponential_of_sum, _exchange, _flipped),
+    ),
     "prod": ((), (_last_index,)),
     "sup": ((_affine_supremum,), ()),
 }

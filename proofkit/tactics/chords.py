@@ -8,13 +8,13 @@ from proofkit.tactics.context import Context
 from proofkit.tactics.derived import need
 from proofkit.tactics.leaves import by_scalar, outer_binders
 from proofkit.tactics.limits import limits
-from proofkit.tactics.matching import head, replace
+from proofkit.tactics.matching import replace
 from proofkit.tactics.normal import normal_form
 from proofkit.tactics.polynomial import expand, monomial_term
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import Solver, side
 from proofkit.terms import REAL, Bind, Term, Var, bind, open_body, subterms
-from proofkit.terms.build import ONE, add, div, le, lt, mul, sub
+from proofkit.terms.build import ONE, add, div, head, le, lt, mul, sub
 
 
 def by_chords(context: Context, goal: Term, solve: Solver) -> Fact | None:

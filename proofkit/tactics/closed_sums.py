@@ -3,16 +3,16 @@
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import function_of, need, operands, right
+from proofkit.tactics.derived import function_of, need, right
 from proofkit.tactics.ground import Grounding
-from proofkit.tactics.matching import head, replace
+from proofkit.tactics.matching import replace
 from proofkit.tactics.polynomial import expand, monomial_term, without
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.scalar import prove_scalar
 from proofkit.tactics.side import establish, introduce, is_compound, side
 from proofkit.tactics.summands import Summand
 from proofkit.terms import Bind, Term, Var, app, bind, open_body, opened, subterms
-from proofkit.terms.build import ONE, ZERO, eq
+from proofkit.terms.build import ONE, ZERO, eq, head, operands
 
 
 def closed_form(context: Context, total: Bind) -> Fact:

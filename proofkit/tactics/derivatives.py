@@ -6,11 +6,11 @@ from proofkit import kernel
 from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import detach, operands, rewrite, right
-from proofkit.tactics.matching import head
+from proofkit.tactics.derived import detach, rewrite, right
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import Solver, introduce, is_compound
 from proofkit.terms import Term, subterms
+from proofkit.terms.build import head, operands
 
 
 def by_differentiating(context: Context, goal: Term, solve: Solver) -> Fact | None:

@@ -9,7 +9,7 @@ from proofkit.errors import InternalError
 from proofkit.kernel import Fact
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.terms import BOOL, App, Bind, Term, Var, app, bind, fresh, opened
-from proofkit.terms.build import closure, conjunction, free_variables, member, negate
+from proofkit.terms.build import closure, conjunction, free_variables, member, negate, operands
 
 Prover = Callable[[Term], Fact | None]
 
@@ -85,10 +85,6 @@ def detach(implication: Fact, count: int, prove: Prover) -> Fact:
     for _ in range(count):
         implication = kernel.apply(implication, need(prove(operands(implication.prop)[0])))
     return implication
-
-
-def operands(term: Term) -> tuple[Term, ...]:
-    return term.args if isinstance(term, App) else ()
 
 
 def function_of(binder: Bind) -> Term:

@@ -10,28 +10,17 @@ from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.tactics.binders import LINEAR, lift
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import chain, detach, function_of, need, operands, schema
+from proofkit.tactics.derived import chain, detach, function_of, need, schema
 from proofkit.tactics.leaves import by_scalar, outer_binders
-from proofkit.tactics.matching import head
 from proofkit.tactics.moves import Mover
 from proofkit.tactics.normal import normal_form, same
-from proofkit.tactics.polynomial import (
-    content,
-    expand,
-    is_arithmetic,
-    monomial_term,
-    scale,
-    sum_of,
-    term_of,
-    times,
-    total,
-    without,
-)
+from proofkit.tactics.polynomial import content, expand, monomial_term, scale, sum_of, term_of, times, total, without
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import backward, congruence, continuing, establish, ring, side
 from proofkit.tactics.tangents import tilts, weights, with_multipliers
 from proofkit.terms import REAL, App, Bind, Bound, Term, Var, app, bind, open_body, parts, subterms
-from proofkit.terms.build import ONE, ZERO, add, div, eq, le, lt, member, mul, ne, sub
+from proofkit.terms.build import ONE, ZERO, add, div, eq, head, le, lt, member, mul, ne, operands, sub
+from proofkit.terms.constants import is_arithmetic
 from proofkit.terms.types import set_of
 
 _SIGNS = {"le": r"\le", "lt": "<", "eq": "="}

@@ -10,15 +10,15 @@ from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.tactics.binders import LINEAR
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import chain, detach, need, operands, right
+from proofkit.tactics.derived import chain, detach, need, right
 from proofkit.tactics.leaves import at_least_term, members, outer_binders
-from proofkit.tactics.matching import head, replace
+from proofkit.tactics.matching import replace
 from proofkit.tactics.normal import normalize
 from proofkit.tactics.polynomial import expand, rank, scale, term_of, total
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.side import ring, side
 from proofkit.terms import REAL, Bind, Term, Var, bind, fresh, opened, subterms
-from proofkit.terms.build import ONE, TRUE, ZERO, call, eq, le, member, mul, sub
+from proofkit.terms.build import ONE, TRUE, ZERO, call, eq, head, le, member, mul, operands, sub
 
 
 def with_equations(context: Context) -> Context:

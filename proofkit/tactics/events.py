@@ -4,15 +4,14 @@ from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.binders import lift
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import need, operands
+from proofkit.tactics.derived import need
 from proofkit.tactics.leaves import outer_binders
-from proofkit.tactics.matching import head
 from proofkit.tactics.normal import normal_form, same
 from proofkit.tactics.polynomial import expand, group, scale, sum_of, term_of, total
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import establish
 from proofkit.terms import App, Bind, Num, Term, Var, app, bind, open_body, opened
-from proofkit.terms.build import ONE, ZERO, add, div, le, neg, negate, sub
+from proofkit.terms.build import ONE, ZERO, add, div, head, le, neg, negate, operands, sub
 
 
 def as_tail(context: Context, probability: Term) -> Fact:

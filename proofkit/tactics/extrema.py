@@ -6,13 +6,12 @@ from proofkit import kernel
 from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import by_witness, operands
-from proofkit.tactics.matching import head
+from proofkit.tactics.derived import by_witness
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.scalar import zeros
 from proofkit.tactics.side import Solver
 from proofkit.terms import REAL, Bind, Term, Var, open_body, opened, substitute
-from proofkit.terms.build import ONE, ZERO, add, conjuncts, sub
+from proofkit.terms.build import ONE, ZERO, add, conjuncts, head, operands, sub
 
 
 def peaks(context: Context, x: Var, condition: Term, value: Term) -> list[Term]:

@@ -12,11 +12,11 @@ from typing import NamedTuple
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import operands, split
-from proofkit.tactics.matching import head, instance_for
+from proofkit.tactics.derived import split
+from proofkit.tactics.matching import instance_for
 from proofkit.tactics.rules import Rule
 from proofkit.terms import BOOL, REAL, App, Bind, Bound, Term, Type, Var, bind, fresh, mentions, parts, subterms
-from proofkit.terms.build import TRUE, eq
+from proofkit.terms.build import TRUE, eq, head, operands
 
 _PASSES = 4
 _LOGIC = {"not", "and", "or", "implies", "eq", "le", "lt", "ite", "integer"}

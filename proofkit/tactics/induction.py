@@ -7,15 +7,15 @@ from itertools import islice, permutations
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import chain, cut, need, operands, schema
+from proofkit.tactics.derived import chain, cut, need, schema
 from proofkit.tactics.leaves import by_scalar, outer_binders
-from proofkit.tactics.matching import head, replace
+from proofkit.tactics.matching import replace
 from proofkit.tactics.polynomial import expand, term_of
 from proofkit.tactics.recurrences import has_recurrence, unrolled
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import Solver, side
 from proofkit.terms import Bind, Num, Term, Var, app, bind, open_body, substitute, subterms
-from proofkit.terms.build import ONE, ZERO, add, call, closure, div, free_variables, le, lt, mul, sub
+from proofkit.terms.build import ONE, ZERO, add, call, closure, div, free_variables, head, le, lt, mul, operands, sub
 
 # Proves the goal with the given value for n, from the given assumptions and the hypotheses that mention nothing moving.
 Case = Callable[[Term, Sequence[Term]], Fact]

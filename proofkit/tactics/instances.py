@@ -8,14 +8,13 @@ from proofkit import kernel
 from proofkit.errors import KernelError, TermError
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import operands
 from proofkit.tactics.limits import limits
-from proofkit.tactics.matching import Match, head
+from proofkit.tactics.matching import Match
 from proofkit.tactics.polynomial import cancel, expand, term_of
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import Solver
-from proofkit.terms import REAL, Bind, Term, Var, open_body, subterms
-from proofkit.terms.build import ONE, free_variables, neg, spine
+from proofkit.terms import REAL, Bind, Term, Var, app, bind, open_body, subterms
+from proofkit.terms.build import ONE, contains, free_variables, head, neg, operands, spine
 
 
 def completions(context: Context, match: Match, side: int, goal: Term) -> Iterator[Match]:
@@ -42,13 +41,19 @@ def completions(context: Context, match: Match, side: int, goal: Term) -> Iterat
 
 
 def _parameters(terms: list[Term], match: Match, goal: Term) -> Iterator[Term]:
-    """The symbols at hand, and the rate at which an exponential bound falls, which is the best multiplier."""
+    """The symbols at hand, and guesses at the best multiplier: the rate at which the bound falls, or a logarithm."""
     yield from free_variables(terms)
     exponents = (operands(t)[0] for t in subterms(goal) if head(t) == "exp" and not t.loose)
     for exponent, level in product(exponents, match.values.values()):
         if isinstance(level, Var) and level in exponent.free:
             with suppress(KernelError, StuckError):
                 yield term_of(cancel(expand(neg(kernel.derivative(exponent, level).slope))))
+    powers = (operands(t) for t in subterms(goal) if head(t) == "pow" and not t.loose)
+    bases = (base for base, exponent in powers if exponent.free and not contains(base, "pow", "exp"))
+    logarithms = (t for t in subterms(goal) if head(t) == "log" and not t.loose)
+    yield from dict.fromkeys([*(app("log", base) for base in bases), *logarithms])
+    if any(contains(value, "log") for value in match.values.values()):
+        yield ONE
 
 
 def _guess_bound(context: Context, match: Match, premise: Term, varying: frozenset[Var]) -> None:
@@ -66,8 +71,16 @@ def _guess_bound(context: Context, match: Match, premise: Term, varying: frozens
             (bound, arguments), term = spine(operands(premise)[end]), operands(premise)[1 - end]
             if not isinstance(bound, Var) or bound not in unknown or not term.free.isdisjoint(unknown):
                 continue
-            if value := limits(context, term, varying.difference(arguments))[end]:
+            moving = varying.difference(arguments)
+            if value := limits(context, term, moving)[end] or (_largest(context, term, moving) if end else None):
                 match.assign(bound, arguments, value)
+
+
+def _largest(context: Context, term: Term, moving: frozenset[Var]) -> Term | None:
+    """The supremum, if the term varies only with the member of a set that is in hand."""
+    if context.variable and moving == {context.variable} and context.domain and context.domain.type.name == "set":
+        return bind("sup", context.variable, context.domain, term)
+    return None
 
 
 def proved_instance(context: Context, match: Match, check: Solver) -> Fact:

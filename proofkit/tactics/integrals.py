@@ -7,15 +7,15 @@ from proofkit import kernel
 from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import chain, detach, function_of, need, operands
+from proofkit.tactics.derived import chain, detach, function_of, need
 from proofkit.tactics.descent import balanced, restate
 from proofkit.tactics.leaves import by_scalar, outer_binders
-from proofkit.tactics.matching import head, replace
+from proofkit.tactics.matching import replace
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.scalar.ratios import rational
 from proofkit.tactics.side import side
 from proofkit.terms import REAL, App, Bind, Num, Term, Var, app, bind, fresh, opened, substitute, subterms
-from proofkit.terms.build import ONE, add, div, le, mul, sub
+from proofkit.terms.build import ONE, add, contains, div, head, le, mul, operands, sub
 
 _LAWS = {True: "sum_below_potential", False: "sum_above_potential"}
 
@@ -32,8 +32,13 @@ def by_integral(context: Context, goal: Term) -> Fact | None:
     return None
 
 
+def is_about_formulas(goal: Term) -> bool:
+    """Whether it has sums, and the terms of each are given outright."""
+    return bool(binders := outer_binders(goal)) and all(map(_is_formula, binders))
+
+
 def _is_formula(total: Bind) -> bool:
-    numbers = all(variable.type == REAL for variable in total.free) and not outer_binders(total.body)
+    numbers = all(variable.type == REAL for variable in total.free) and not contains(total.body, "expect", "sup")
     return total.kind == "sum" and head(total.domain or total) == "range" and numbers
 
 
@@ -56,7 +61,8 @@ def _estimated(context: Context, goal: Term, total: Bind, above: bool) -> Fact:
         if not (inside.likely(step) and context.likely(rest)):
             continue
         with suppress(StuckError), context.session.budget.half():
-            fact = need(restate(inside, _one_step(inside, body, integral, k, at, low, above), step))
+            piece = _one_step(inside, body, integral, k, at, low, above)
+            fact = need(restate(inside, piece, step) or by_scalar(inside.derive(piece), step, 0))
             each = kernel.generalize(k, kernel.discharge(le(a, k), kernel.discharge(le(following, b), fact)))
             estimate = chain(detach(law, 3, lambda premise: side(context, premise)), each)
             return need(by_scalar(context.derive(estimate, need(by_scalar(context, rest, 1))), goal, 0))
@@ -64,7 +70,7 @@ def _estimated(context: Context, goal: Term, total: Bind, above: bool) -> Fact:
 
 
 def _one_step(context: Context, body: Term, integral: Term, k: Var, at: Term, low: Term, above: bool) -> Fact:
-    """The term at one end of [low, low + 1] against the integral. The other end is let move, to be differentiated by."""
+    """The term at one end of [low, low + 1] against the integral. The other end is made a variable."""
     x, high = fresh(Var("x")), add(low, ONE)
     (start, end), other = ((low, x), high) if at == low else ((x, high), low)
     area = sub(substitute(integral, {k: end}), substitute(integral, {k: start}))

@@ -9,20 +9,19 @@ from proofkit.kernel import Fact
 from proofkit.tactics.asking import decide
 from proofkit.tactics.closed_sums import closed_form
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import detach, equalities, function_of, operands, rewrite, right, schema, split, witnessed
+from proofkit.tactics.derived import detach, equalities, function_of, rewrite, right, schema, split, witnessed
 from proofkit.tactics.extrema import peaks
 from proofkit.tactics.ground import Grounding
 from proofkit.tactics.limits import limits
-from proofkit.tactics.matching import head
 from proofkit.tactics.nests import is_nest, reordered
 from proofkit.tactics.normal import normal_form, normalize
 from proofkit.tactics.polynomial import sum_of
-from proofkit.tactics.relations import at_rates, relations, supporting_lines
+from proofkit.tactics.relations import at_rates, means_below_maxima, relations, supporting_lines
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.scalar import prove_scalar
 from proofkit.tactics.side import establish, is_nonlinear, side
 from proofkit.terms import REAL, App, Bind, Num, Term, app, bind, open_body, opened, subterms
-from proofkit.terms.build import ONE, TRUE, ZERO, le, lt, member, sub
+from proofkit.terms.build import ONE, TRUE, ZERO, contains, head, le, lt, member, operands, sub
 
 _ROUNDS = 7
 _COUNTS = ("binom", "factorial")
@@ -32,7 +31,7 @@ def by_logic(context: Context, goal: Term, hints: Sequence[Rule] = (), thorough:
     """Logic and linear arithmetic. To be `thorough` is to look inside sums and suprema, and to take more instances."""
     context = context.derive(*_normal_sides(context, goal), *_pascal(context, goal), *_least_bounds(context, goal))
     grounding = Grounding(context, goal, lambda atom: _about(context, atom, thorough), hints, 400 if thorough else 80)
-    quantified = any(head(t) in ("forall", "exists") for t in subterms(goal))
+    quantified = contains(goal, "forall", "exists")
     grounding.grow()
     for _ in range(_ROUNDS if quantified and thorough else 1 + thorough):
         grew = grounding.grow()
@@ -55,7 +54,7 @@ def by_scalar(context: Context, goal: Term, effort: int, hints: Sequence[Rule] =
     props += [_respelt_binders(context, goal)] if is_nonlinear(goal) or len(outer_binders(goal)) == 1 else []
     binders = [binder for prop in props for binder in outer_binders(prop)]
     related = [*relations(context, binders, any(map(is_nonlinear, props))), *supporting_lines(context, goal)]
-    if related := [*related, *at_rates(context, outer_binders(goal))]:
+    if related := [*related, *at_rates(context, outer_binders(goal)), *means_below_maxima(context, binders)]:
         context = context.derive(*related)
         facts = scalar_facts(context, goal, hints)
     ways = [
@@ -117,7 +116,7 @@ def _spelled_out(context: Context, atom: Term) -> Fact:
 
 def _pascal(context: Context, goal: Term) -> Iterator[Fact]:
     """Pascal's rule for each binomial coefficient of the goal in a row n + 1, or beside one of the row above."""
-    if not any(head(term) == "binom" for term in subterms(goal)):
+    if not contains(goal, "binom"):
         return
     props = [normal_form(context, goal), *(fact.prop for fact in context.facts)]
     binomials = [term for prop in props for term in _opaque_atoms(prop) if head(term) == "binom"]

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import operands
-from proofkit.tactics.matching import head
 from proofkit.terms import REAL, App, Bind, Num, Term, app, bind, opened, subterms
-from proofkit.terms.build import ONE, ZERO, neg, sub
+from proofkit.terms.build import ONE, ZERO, head, neg, operands, sub
 
 _INTERNAL = ("choice", "update", "lambda")  # only proofs speak of these
 

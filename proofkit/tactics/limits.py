@@ -4,13 +4,11 @@ from collections.abc import Set
 from fractions import Fraction
 
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import operands
 from proofkit.tactics.ground import Grounding
-from proofkit.tactics.matching import head
 from proofkit.tactics.polynomial import Monomial, expand, group, monomial_term, scale, sum_of, term_of
 from proofkit.tactics.side import side
 from proofkit.terms import Bind, Term, Var, app, bind, open_body, subterms
-from proofkit.terms.build import ONE, ZERO, add, le, mul
+from proofkit.terms.build import ONE, ZERO, add, head, le, mul, operands
 from proofkit.terms.constants import constant
 
 Limits = tuple[Term | None, Term | None]

@@ -24,12 +24,8 @@ from proofkit.terms import (
     substitute_types,
     subterms,
 )
-from proofkit.terms.build import spine
+from proofkit.terms.build import head, spine
 from proofkit.terms.types import match_type, substitute_type
-
-
-def head(term: Term) -> str:
-    return term.op if isinstance(term, App) else term.kind if isinstance(term, Bind) else ""
 
 
 def replace(term: Term, old: Term, new: Term) -> Term:

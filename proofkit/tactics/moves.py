@@ -8,17 +8,17 @@ from functools import lru_cache
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import chain, operands, schema
+from proofkit.tactics.derived import chain, schema
 from proofkit.tactics.events import as_tail
 from proofkit.tactics.instances import completions, proved_instance
 from proofkit.tactics.leaves import at_least_term, members, outer_binders
-from proofkit.tactics.matching import Match, head, may_match
+from proofkit.tactics.matching import Match, may_match, replace
 from proofkit.tactics.normal import normal_form
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.side import Solver, side
 from proofkit.tactics.symmetry import symmetries
 from proofkit.terms import REAL, App, Bind, Term, app, bind, open_body, subterms
-from proofkit.terms.build import eq, le, spine
+from proofkit.terms.build import eq, head, le, operands, spine
 from proofkit.terms.constants import constant
 from proofkit.terms.signature import MONOTONE
 
@@ -84,7 +84,9 @@ class Mover:
             for equation in symmetries(context, term, self.goal):
                 yield _keep_equation(context, equation), True
         if direction < 0 and isinstance(term, Bind) and term.kind == "sup":
-            for value, membership in members(context, term, arbitrary=self.unasked):
+            for value, membership in members(
+                context, term, arbitrary=self.unasked and self._any_member_will_do(context, term)
+            ):
                 yield operands(context.remember(chain(at_least_term(context, term, value), membership)).prop)[0], False
         views = [term]
         with suppress(StuckError):
@@ -109,6 +111,10 @@ class Mover:
                     for completed in completions(context, match, 1 - start, self.goal):
                         with suppress(StuckError):
                             yield self._apply(context, completed, start, term)
+
+    def _any_member_will_do(self, context: Context, supremum: Bind) -> bool:
+        inside, member = context.enter(supremum.variable, supremum.domain)
+        return inside.plausible(replace(self.goal, supremum, open_body(supremum, member)))
 
     def _brings_in(self, result: Term) -> bool:
         """Whether an unasked rewrite would bring in a kind of term that the other side could not be rid of."""

@@ -6,21 +6,20 @@ k + 1 becomes one of entries k, so that what telescopes cancels.
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import permutations
+from itertools import combinations, permutations
 
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import equalities, function_of, need, operands, right
-from proofkit.tactics.matching import head
+from proofkit.tactics.derived import equalities, function_of, need, right
 from proofkit.tactics.normal import normalize, same
 from proofkit.tactics.polynomial import expand, monomial_term, rank, term_of, without
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import establish, ring
-from proofkit.terms import App, Bind, Num, Term, Var, bind, open_body, opened, substitute, subterms
-from proofkit.terms.build import ZERO, mul, sub
+from proofkit.terms import REAL, App, Bind, Num, Term, Var, bind, open_body, opened, substitute, subterms
+from proofkit.terms.build import ONE, ZERO, add, contains, head, mul, operands, sub
 from proofkit.terms.constants import constant
 
 _MOST_INDICES = 5
@@ -34,6 +33,47 @@ def has_twins(term: Term) -> bool:
         total for total in sums if is_nest(total) or _shift(total) or _runs_back(total) or _starts_early(total)
     )
     return any(alike[total.free] > 1 for total in rewritable)
+
+
+def has_runs(term: Term) -> bool:
+    """Whether it has sums of one symbol's entries over different ranges, or at places moved by a symbol."""
+    sums = {part for part in subterms(term) if isinstance(part, Bind) and part.kind == "sum" and not part.loose}
+    runs = [
+        (total.domain, _offset(total), {v for v in total.free if v.type != REAL})
+        for total in sums
+        if _over_range(total)
+    ]
+    return any(one[2] and one[2] == other[2] and one[:2] != other[:2] for one, other in combinations(runs, 2))
+
+
+def joined(context: Context, term: Term) -> Iterator[Fact]:
+    """Each sum with its offset moved into its limits, and the sums of like terms cut where another begins."""
+    sums: list[Bind] = []
+    for total in dict.fromkeys(part for part in subterms(term) if isinstance(part, Bind) and not part.loose):
+        if total.kind == "sum" and _over_range(total):
+            with suppress(StuckError):
+                if (c := _offset(total)) != ZERO:
+                    (k, body), (a, b) = opened(total), operands(total.domain or total)
+                    f = bind("lambda", k, None, substitute(body, {k: sub(k, c)}))
+                    fact = establish(context, "sum_moved", a=a, b=b, c=c, f=f)
+                    yield (fact := kernel.apply(normalize(context, fact.prop), fact))
+                    sums += [part for part in subterms(fact.prop) if head(part) == "sum" and isinstance(part, Bind)]
+                sums.append(total)
+    for whole, part in permutations(dict.fromkeys(each for each in sums if _over_range(each) and not each.loose), 2):
+        (a, b), (c, d) = operands(whole.domain or whole), operands(part.domain or part)
+        with suppress(StuckError):
+            if whole.body == part.body and (a == c or b == d):
+                m = add(d, ONE) if a == c else c
+                fact = establish(context, "sum_in_two", a=a, m=m, n=b, f=function_of(whole))
+                yield kernel.apply(normalize(context, fact.prop), fact)
+
+
+def _offset(total: Bind) -> Term:
+    """c, if each entry that the sum reads is at its index plus c, where c has a symbol."""
+    k, body = opened(total)
+    read = (operands(term)[1] for term in subterms(body) if head(term) == "apply" and not term.loose)
+    offsets = {term_of(expand(sub(i, k))) for i in read if k in i.free and head(i) != "apply" and i.type == k.type}
+    return c if len(offsets) == 1 and (c := offsets.pop()).free and k not in c.free else ZERO
 
 
 def is_nest(term: Term) -> bool:
@@ -112,7 +152,7 @@ def _in_order(context: Context, total: Bind) -> Fact:
 
 def _throughout(context: Context, term: Term, change: Callable[[Context, Bind], Fact]) -> Fact:
     """Change the outermost sums that can be changed."""
-    if not any(head(part) == "sum" for part in subterms(term)):
+    if not contains(term, "sum"):
         return kernel.reflexive(term)
     if isinstance(term, App):
         return kernel.congruent(term.op, [_throughout(context, arg, change) for arg in term.args])

@@ -9,8 +9,8 @@ from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.tactics.binders import rearrangements
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import detach, equalities, need, operands, rewrite, right, schema, transport
-from proofkit.tactics.matching import head, instance_for
+from proofkit.tactics.derived import chain, detach, equalities, need, rewrite, right, schema, transport
+from proofkit.tactics.matching import instance_for
 from proofkit.tactics.polynomial import (
     Monomial,
     Polynomial,
@@ -18,7 +18,6 @@ from proofkit.tactics.polynomial import (
     content,
     expand,
     inverse,
-    is_arithmetic,
     monomial_term,
     sum_of,
     term_of,
@@ -26,9 +25,9 @@ from proofkit.tactics.polynomial import (
 )
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import establish, ring, side
-from proofkit.terms import App, Bind, Term, app, open_body, subterms
-from proofkit.terms.build import ONE, ZERO, le, mul, ne
-from proofkit.terms.constants import constant, degree
+from proofkit.terms import App, Bind, Term, Var, app, open_body, subterms
+from proofkit.terms.build import ONE, ZERO, contains, head, le, lt, mul, ne, operands
+from proofkit.terms.constants import constant, degree, is_arithmetic
 
 _MOST_SHIFTS = 8
 
@@ -109,13 +108,21 @@ def _simplifications(context: Context, term: Term) -> Iterator[Fact]:
 
 
 def _plain_size(context: Context, argument: Term) -> Fact:
-    """|−a| is |a|, and a product that is plainly not negative is its own size."""
+    """|−a| is |a|, and the factors of a product that are plainly not negative leave its size."""
     polynomial = expand(argument)
     if polynomial and content(polynomial)[0] < 0:
         return schema("", "|a| = |-a|").at(a=argument)
     if len(polynomial) > 1:
         raise StuckError
-    return detach(schema(r"0 \le a", "|a| = a").at(a=argument), 1, lambda premise: side(context, premise))
+    if sign := side(context, le(ZERO, argument)):
+        return kernel.apply(schema(r"0 \le a", "|a| = a").at(a=argument), sign)
+    ((monomial, number),) = polynomial.items()
+    outside = tuple(pair for pair in monomial if isinstance(pair[0], Var) and side(context, lt(ZERO, pair[0])))
+    if not contains(argument, "sum") or (not outside and number == 1):
+        raise StuckError
+    c, a = monomial_term(outside, number), monomial_term(without(monomial, *outside))
+    rule = schema(r"0 \le c; b = c \cdot a", r"|b| = c \cdot |a|").at(a=a, b=argument, c=c)
+    return chain(rule, need(side(context, le(ZERO, c))), ring(context, argument, mul(c, a)))
 
 
 def _shifted_factorial(context: Context, argument: Term) -> Fact:

@@ -7,7 +7,7 @@ from functools import lru_cache, reduce
 from proofkit.tactics.rules import StuckError
 from proofkit.terms import App, Bind, Bound, Num, Term, Var, app, parts, stem
 from proofkit.terms.build import ONE, ZERO, add, div, mul, neg
-from proofkit.terms.constants import constant, degree
+from proofkit.terms.constants import constant, degree, is_arithmetic
 
 # A sum that is divided by counts as one atom, and only ever has a negative power.
 Monomial = tuple[tuple[Term, int], ...]
@@ -29,14 +29,6 @@ def rank(term: Term) -> tuple[object, ...]:
             return (1, 2, -index)
     head = term.op if isinstance(term, App) else term.kind if isinstance(term, Bind) else ""
     return (term.size, 3, head, *map(rank, parts(term)))
-
-
-def is_arithmetic(term: Term) -> bool:
-    """Whether the term's head is an operation of the field, so that it is no atom."""
-    if isinstance(term, App):
-        whole_power = term.op == "pow" and degree(term.args[1]) is not None
-        return whole_power or term.op in ("add", "sub", "mul", "div", "neg") or constant(term) is not None
-    return isinstance(term, Num)
 
 
 @lru_cache(maxsize=2048)

@@ -6,14 +6,13 @@ from contextlib import suppress
 from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import operands, split, transport
-from proofkit.tactics.matching import head
+from proofkit.tactics.derived import split, transport
 from proofkit.tactics.normal import normal_form, normalize
 from proofkit.tactics.polynomial import expand, term_of
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.side import side
 from proofkit.terms import REAL, App, Bind, Bound, Term, Var, subterms
-from proofkit.terms.build import ONE, ZERO, add, spine, sub
+from proofkit.terms.build import ONE, ZERO, add, head, operands, spine, sub
 
 
 def _leads(context: Context) -> Iterator[tuple[Term, Term]]:

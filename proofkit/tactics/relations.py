@@ -12,8 +12,7 @@ from proofkit.kernel import Fact
 from proofkit.tactics.binders import LINEAR
 from proofkit.tactics.closed_sums import termwise
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import detach, function_of, operands, witnessed
-from proofkit.tactics.matching import head
+from proofkit.tactics.derived import detach, function_of, witnessed
 from proofkit.tactics.normal import normal_form
 from proofkit.tactics.polynomial import cancel, expand, term_of
 from proofkit.tactics.rules import StuckError
@@ -21,7 +20,7 @@ from proofkit.tactics.scalar.abstraction import Abstraction
 from proofkit.tactics.scalar.samples import Points
 from proofkit.tactics.side import establish, side
 from proofkit.terms import REAL, Bind, Num, Term, Var, app, bind, fresh, open_body, opened, substitute, subterms
-from proofkit.terms.build import ONE, call, div, mul, sub
+from proofkit.terms.build import ONE, call, div, head, mul, operands, sub
 from proofkit.terms.constants import degree
 
 _MOST_FUNCTIONS = 5
@@ -40,6 +39,15 @@ def relations(context: Context, binders: Sequence[Bind], is_nonlinear: bool) -> 
             for values in _of_products(alike) if is_nonlinear else ():
                 with suppress(StuckError):
                     yield establish(context, f"{kind}_geometric_mean", termwise, **values, **{LINEAR[kind]: domain})
+
+
+def means_below_maxima(context: Context, binders: Sequence[Bind]) -> Iterator[Fact]:
+    """Where a sum and a maximum run over one set and have the same symbols."""
+    totals = {(each.domain, each.free) for each in binders if each.kind == "sum" and each.body != ONE}
+    for maximum in dict.fromkeys(binders):
+        if maximum.kind == "sup" and maximum.domain and (maximum.domain, maximum.free) in totals:
+            with suppress(StuckError):
+                yield establish(context, "sum_below_maximum", S=maximum.domain, f=function_of(maximum))
 
 
 def _squared(body: Term) -> Term | None:
@@ -61,6 +69,10 @@ def _of_squares(context: Context, binders: Sequence[Bind], is_nonlinear: bool) -
     for variable, body in map(opened, binders):
         if _squared(body) or head(body) in ("abs", "sqrt") or (head(body) == "ite" and is_nonlinear):
             functions[bind("lambda", variable, None, _squared(body) or body)] = None
+    for variable, body in map(opened, binders):  # the other factor of a product, if one factor is squared elsewhere
+        for one, other in itertools.permutations(operands(body)) if head(body) == "mul" and is_nonlinear else ():
+            if bind("lambda", variable, None, one) in list(functions)[1:]:
+                functions[bind("lambda", variable, None, other)] = None
     for f, g in itertools.combinations(list(functions)[:_MOST_FUNCTIONS], 2):
         if atoms(bind(binders[0].kind, x, binders[0].domain, mul(call(f, x), call(g, x)))) & present:
             yield "cauchy_schwarz", {"f": f, "g": g}

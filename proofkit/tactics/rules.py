@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from proofkit import kernel
-from proofkit.axioms import AXIOMS, DEFINITIONS, Axiom, Role, Statement
+from proofkit.axioms import AXIOMS, DEFINITIONS, Role, Statement, kind_of
 from proofkit.errors import KernelError
 from proofkit.kernel import Fact, Source
 from proofkit.terms import App, Bind, Term, Type, Var, fresh, stem, subterms
@@ -89,11 +89,7 @@ def _type_variables(term: Term) -> Iterable[Type]:
 @cache
 def cited(statement: Statement) -> Rule:
     """The statement as a rule. Every fact derived with it names it among its sources."""
-    if not isinstance(statement, Axiom):
-        source = Source("theorem", statement.name, statement.prop)
-    else:
-        source = Source("axiom" if statement.name in AXIOMS else "definition", statement.name, statement.prop)
-    return Rule.of(kernel.cite(source), statement.name)
+    return Rule.of(kernel.cite(Source(kind_of(statement), statement.name, statement.prop)), statement.name)
 
 
 class StuckError(Exception):

@@ -12,7 +12,7 @@ from proofkit.tactics.budget import WORK, ExhaustedError
 from proofkit.tactics.chords import by_chords
 from proofkit.tactics.context import Context
 from proofkit.tactics.derivatives import by_differentiating
-from proofkit.tactics.derived import chain, need, operands, rewrite, right, schema
+from proofkit.tactics.derived import chain, need, rewrite, right, schema
 from proofkit.tactics.descent import balanced, descend, is_wrapped, restate, through
 from proofkit.tactics.doubt import doubting
 from proofkit.tactics.equations import with_equations
@@ -20,11 +20,11 @@ from proofkit.tactics.events import complemented, two_tails
 from proofkit.tactics.extrema import by_peak
 from proofkit.tactics.induction import by_induction
 from proofkit.tactics.instances import completions, proved_instance
-from proofkit.tactics.integrals import by_integral
+from proofkit.tactics.integrals import by_integral, is_about_formulas
 from proofkit.tactics.leaves import at_least_term, by_logic, by_scalar, outer_binders
-from proofkit.tactics.matching import Match, head
+from proofkit.tactics.matching import Match
 from proofkit.tactics.moves import Mover
-from proofkit.tactics.nests import has_twins, reordered
+from proofkit.tactics.nests import has_runs, has_twins, joined, reordered
 from proofkit.tactics.normal import normal_form, normalize
 from proofkit.tactics.recurrences import has_recurrence
 from proofkit.tactics.rules import Rule, StuckError
@@ -32,7 +32,7 @@ from proofkit.tactics.scalar import plainly, prove_scalar
 from proofkit.tactics.series import by_series, by_whole_series
 from proofkit.tactics.side import Solver, backward, introduce, is_compound, side
 from proofkit.terms import REAL, Bind, Term, app, subterms
-from proofkit.terms.build import ZERO, eq, le, lt, neg, sub
+from proofkit.terms.build import ZERO, contains, eq, head, le, lt, neg, operands, sub
 from proofkit.terms.constants import constant
 
 _DEEPEST = 24
@@ -81,7 +81,7 @@ def quickly(context: Context, goal: Term) -> Fact | None:
     try:
         if fact := context.lookup(goal) or plainly(goal, context.facts, context.laws):
             return fact
-        plain = None if any(head(term) == "exists" for term in subterms(goal)) else side(context, goal)
+        plain = None if contains(goal, "exists") else side(context, goal)
         return plain or by_series(context, goal, _premise) or side(context, goal) or Effort()(context, goal)
     except ExhaustedError:
         return None
@@ -111,7 +111,7 @@ def _at_once(context: Context, goal: Term) -> Fact | None:
     """An instance of a hypothesis, which the costly ways for series and recurrences must not get to first."""
     if not goal.free and (fact := plainly(goal, (), context.laws)):
         return fact
-    if outer_binders(goal) or any(head(term) == "series" for term in subterms(goal)):
+    if outer_binders(goal) or contains(goal, "series"):
         with context.session.budget.share(_AT_ONCE), suppress(StuckError, KernelError):
             return context.lookup(goal) or _by_hint(context, goal, Effort())
     return None
@@ -145,19 +145,21 @@ def _schedule(context: Context, goal: Term, hints: tuple[Rule, ...]) -> Iterator
     if tail:  # a union bound and then a tail bound, most often
         yield 1200, Effort(2, 0, hints, unasked=True)
     yield 400, Effort(1, 0, hints, unasked=True, deep=False)
-    if any(head(term) == "exp" for term in subterms(goal)):
+    if contains(goal, "exp"):
         yield 700, _by_halves
     yield 600, Effort(1, 0, hints, unasked=True)
     yield 400, Effort(0, 1, hints)
-    if any(head(term) == "ite" for term in subterms(goal)):
+    if contains(goal, "ite"):
         yield 1000, Effort(2, 0, hints, unasked=True)
     yield 300, _by_sign
+    if has_runs(goal):
+        yield 300, _by_joining
     yield 700, partial(by_chords, solve=Effort(0, 1))
     if _nests_a_mean(context, goal):
         yield 600, Effort(1, 0, hints, unasked=True, inside=True)
     yield 400, Effort(1, 1, hints, unasked=True)
     yield 700, by_integral
-    if not any(head(term) == "product" for term in subterms(goal)):  # the laws of samples have done that
+    if not contains(goal, "product"):  # the laws of samples have done that
         yield 2000, _by_induction
     if hints:
         yield 1000, Effort(2, 0, hints)
@@ -169,7 +171,7 @@ def _bounds_a_probability(goal: Term) -> bool:
         return False
     small, large = operands(complemented(goal))
     drawn = isinstance(small, Bind) and head(small.domain or small) == "product" and head(small.body) == "ite"
-    return drawn and not any(head(term) == "expect" for term in subterms(large))
+    return drawn and not contains(large, "expect")
 
 
 def _nests_a_mean(context: Context, goal: Term) -> bool:
@@ -193,6 +195,10 @@ def _restates_known_bounds(context: Context, goal: Term) -> bool:
     return bool(binders) and binders <= {binder for prop in relations for binder in outer_binders(prop)}
 
 
+def _by_joining(context: Context, goal: Term) -> Fact | None:
+    return Effort()(context.derive(*joined(context, normal_form(context, goal))), goal)
+
+
 def _by_algebra(context: Context, goal: Term) -> Fact | None:
     return by_scalar(context, goal, 0)
 
@@ -201,7 +207,7 @@ def _premise(context: Context, goal: Term) -> Fact | None:
     if is_compound(goal):
         return context.lookup(goal) or introduce(context, goal, _premise)
     fact = side(context, goal) or Effort()(context, goal) or Effort(0, 1)(context, goal)
-    counts = fact is None and any(head(term) == "factorial" for term in subterms(goal)) and context.likely(goal)
+    counts = fact is None and contains(goal, "factorial") and context.likely(goal)
     return _by_induction(context, goal) if counts else fact
 
 
@@ -279,7 +285,19 @@ def _compare(context: Context, goal: Term, effort: Effort) -> Fact | None:
         return fact  # by Cauchy–Schwarz, most often, which needs the sums whole
     fact = descend(context, goal, effort) if structural else side(context, goal)
     fact = fact or _by_logic(context, goal, effort) or _last_resort(context, goal, effort)
+    if fact is None and context.session.depth > 1 and is_about_formulas(goal):
+        fact = _by_summing(context, goal)
     return fact or (_by_both_bounds(context, goal, effort) if head(goal) == "eq" else None)
+
+
+def _by_summing(context: Context, goal: Term) -> Fact | None:
+    """For a sum of given terms that a subgoal has come down to."""
+    if (goal, "summing") in context.failures:
+        return None
+    context.failures.add((goal, "summing"))
+    with context.session.budget.half(), suppress(StuckError):
+        return by_integral(context, goal) or by_whole_series(context, goal, _premise)
+    return None
 
 
 def _by_logic(context: Context, goal: Term, effort: Effort, thorough: bool = True) -> Fact | None:

@@ -12,9 +12,9 @@ from proofkit.errors import KernelError
 from proofkit.kernel import Fact
 from proofkit.tactics.budget import Budget, ExhaustedError
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import cut, detach, function_of, need, operands, rewrite
+from proofkit.tactics.derived import cut, detach, function_of, need, rewrite
 from proofkit.tactics.leaves import outer_binders
-from proofkit.tactics.matching import head, replace
+from proofkit.tactics.matching import replace
 from proofkit.tactics.normal import normalize
 from proofkit.tactics.polynomial import rank
 from proofkit.tactics.rules import StuckError
@@ -37,7 +37,21 @@ from proofkit.terms import (
     substitute,
     subterms,
 )
-from proofkit.terms.build import FALSE, ONE, ZERO, add, conjuncts, free_variables, mul, ne, negate, sub
+from proofkit.terms.build import (
+    FALSE,
+    ONE,
+    ZERO,
+    add,
+    conjuncts,
+    contains,
+    free_variables,
+    head,
+    mul,
+    ne,
+    negate,
+    operands,
+    sub,
+)
 from proofkit.terms.constants import constant
 
 _HEADS = (0, 1, 3, 7, 15, 31)  # how many terms are taken as they are
@@ -311,7 +325,7 @@ class _Prover:
             own = {"f": f, "a": a, "m": m}
             for above, below in Summand(f).tails(least):
                 yield "series_tail_above", {**own, "g": above}
-                geometric = Summand(f).geometric or any(head(t) == "factorial" for t in subterms(f))
+                geometric = Summand(f).geometric or contains(f, "factorial")
                 yield ("series_at_least_head", own) if geometric else ("series_tail_below", {**own, "g": below})
                 break
 

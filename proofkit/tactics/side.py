@@ -11,13 +11,13 @@ from proofkit import kernel
 from proofkit.kernel import Fact
 from proofkit.tactics.asking import decide, is_adrift
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import by_witness, conjoin, cut, detach, function_of, need, operands, schema
+from proofkit.tactics.derived import by_witness, conjoin, cut, detach, function_of, need, schema
 from proofkit.tactics.ground import Grounding
-from proofkit.tactics.matching import head, instance_for
+from proofkit.tactics.matching import instance_for
 from proofkit.tactics.polynomial import rank
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.terms import REAL, App, Bind, Bound, Term, Var, bind, mentions, open_body, opened, subterms
-from proofkit.terms.build import ONE, ZERO, call, eq, spine
+from proofkit.terms.build import ONE, ZERO, call, eq, head, operands, spine
 from proofkit.terms.constants import constant
 
 Solver = Callable[[Context, Term], Fact | None]

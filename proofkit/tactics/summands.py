@@ -8,12 +8,10 @@ from functools import cached_property, reduce
 from flint import arb, ctx
 
 from proofkit.notation.symbolic import antidifference
-from proofkit.tactics.derived import operands
-from proofkit.tactics.matching import head
 from proofkit.tactics.polynomial import expand, monomial_term, sum_of, term_of
 from proofkit.tactics.scalar.samples import Points
 from proofkit.terms import App, Num, Term, Var, app, bind, fresh, substitute, subterms
-from proofkit.terms.build import ONE, ZERO, add, call, div, mul, neg, sub
+from proofkit.terms.build import ONE, ZERO, add, call, contains, div, head, mul, neg, operands, sub
 from proofkit.terms.constants import constant, degree
 
 NOTHING = bind("lambda", Var("k"), None, ZERO)
@@ -145,7 +143,7 @@ class Summand:
             return self.function(operands(self.body)[0])
         varying = (term for term in subterms(self.body) if self.k in term.free)
         rational = all(head(t) in _RATIONAL or (head(t) == "pow" and degree(operands(t)[1])) for t in varying)
-        shifted = any(head(term) in ("add", "sub") for term in subterms(self.body))  # else there is one pole at most
+        shifted = contains(self.body, "add", "sub")  # else there is one pole at most
         found = antidifference(neg(self.body), self.k) if rational and shifted else None
         return found and self.function(found)
 

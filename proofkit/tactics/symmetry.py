@@ -4,18 +4,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from proofkit.kernel import Fact
+from proofkit.tactics.binders import SIGNS
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import function_of, operands
-from proofkit.tactics.matching import head
+from proofkit.tactics.derived import function_of
 from proofkit.tactics.polynomial import expand
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import establish
-from proofkit.terms import REAL, VECTOR, App, Bind, Term, Var, app, bind, fresh, opened, subterms
-from proofkit.terms.build import ONE, call, neg
+from proofkit.terms import REAL, VECTOR, Bind, Term, Var, bind, fresh, opened, subterms
+from proofkit.terms.build import ONE, call, head, neg, operands
 
 _EXCHANGES = {"sum": ("sum_swap", "ST"), "expect": ("fubini", "DQ")}
 _INDEX = fresh(Var("i"))
-_SIGNS = app("product", bind("lambda", _INDEX, None, App("rademacher")))
 
 
 def symmetries(context: Context, term: Term, goal: Term) -> Iterator[Fact]:
@@ -35,11 +34,11 @@ def symmetries(context: Context, term: Term, goal: Term) -> Iterator[Fact]:
     lengths = dict.fromkeys(operands(t)[1] for t in parts if head(t) == "range" and operands(t)[0] == ONE)
     x, body = opened(term)
     for n in lengths:
-        if term.domain == _SIGNS:
+        if term.domain == SIGNS:
             for y in _sign_patterns(parts):
                 with suppress(StuckError):
                     yield establish(context, "sign_flip", n=n, y=y, f=bind("lambda", x, None, body))
-        elif isinstance(body, Bind) and (body.kind, body.domain) == ("expect", term.domain) and _SIGNS in parts:
+        elif isinstance(body, Bind) and (body.kind, body.domain) == ("expect", term.domain) and SIGNS in parts:
             ghost, inner = opened(body)
             f = bind("lambda", x, None, bind("lambda", ghost, None, inner))
             with suppress(StuckError):

@@ -15,16 +15,16 @@ from proofkit.kernel import Fact
 from proofkit.kernel.calculus import derivative
 from proofkit.tactics.binders import lift
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import operands, right
+from proofkit.tactics.derived import right
 from proofkit.tactics.leaves import outer_binders
 from proofkit.tactics.limits import limits
-from proofkit.tactics.matching import Match, head, replace
+from proofkit.tactics.matching import Match, replace
 from proofkit.tactics.normal import normalize
 from proofkit.tactics.polynomial import cancel, expand, sum_of, term_of
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import side
 from proofkit.terms import REAL, Bind, Num, Term, Var, bind, fresh, open_body, substitute
-from proofkit.terms.build import ONE, ZERO, add, div, le, lt, member, mul, neg, sub
+from proofkit.terms.build import ONE, ZERO, add, div, head, le, lt, member, mul, neg, operands, sub
 from proofkit.terms.types import set_of
 
 _MOST_HYPOTHESES = 3
@@ -130,7 +130,10 @@ def _balancing(body: Term, piece: Term, mean: Term) -> list[Term]:
     atom, scale = monomial[0][0], term_of({(): number})
     try:
         return [div(replace(_slope(body, atom), atom, term_of(expand(div(mean, scale)))), scale)]
-    except KernelError, StuckError:
+    except KernelError:  # a corner, as in max(x, 0)
+        secant = div(sub(replace(body, atom, ONE), replace(body, atom, neg(ONE))), mul(Num(2), scale))
+        return [secant] if secant.free <= mean.free else []
+    except StuckError:
         return []
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import partial, reduce
 
-from proofkit.terms.binding import app, bind
-from proofkit.terms.nodes import App, Form, Num, Term, Var
+from proofkit.terms.binding import app, bind, subterms
+from proofkit.terms.nodes import App, Bind, Form, Num, Term, Var
 
 ZERO, ONE = Num(0), Num(1)
 TRUE, FALSE = App("true"), App("false")
@@ -70,3 +70,16 @@ def closure(variables: Sequence[Var], premises: Sequence[Term], conclusion: Term
 def free_variables(terms: Iterable[Term]) -> list[Var]:
     """The free variables of the terms, in an order that is the same in every run."""
     return sorted({variable for term in terms for variable in term.free}, key=lambda v: (v.name, v.type))
+
+
+def head(term: Term) -> str:
+    """The operator or the kind of binder at the top of a term, if it has one."""
+    return term.op if isinstance(term, App) else term.kind if isinstance(term, Bind) else ""
+
+
+def operands(term: Term) -> tuple[Term, ...]:
+    return term.args if isinstance(term, App) else ()
+
+
+def contains(term: Term, *heads: str) -> bool:
+    return any(head(part) in heads for part in subterms(term))

@@ -51,3 +51,11 @@ def degree(exponent: Term) -> int | None:
     """The exponent's value if it is a whole number small enough to multiply out."""
     value = constant(exponent)
     return value.numerator if value is not None and value.denominator == 1 and abs(value) <= MAX_DEGREE else None
+
+
+def is_arithmetic(term: Term) -> bool:
+    """Whether the term is a number, or its head is an operation of the field. Anything else is an atom."""
+    if isinstance(term, App):
+        whole_power = term.op == "pow" and degree(term.args[1]) is not None
+        return whole_power or term.op in ("add", "sub", "mul", "div", "neg") or constant(term) is not None
+    return isinstance(term, Num)

@@ -17,9 +17,8 @@ from proofkit.kernel import Fact, Source
 from proofkit.notation import Scope
 from proofkit.results import Block, Display, Line, Passage, Prose, Result, Verdict, worst
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import by_obtaining, by_witness, chain, cut, need, operands
+from proofkit.tactics.derived import by_obtaining, by_witness, chain, cut, need
 from proofkit.tactics.induction import counting, induct
-from proofkit.tactics.matching import head
 from proofkit.terms import Bind, Term, Var, app, bind, open_body, stem, substitute
 from proofkit.terms.build import (
     ONE,
@@ -29,8 +28,10 @@ from proofkit.terms.build import (
     disjunction,
     eq,
     free_variables,
+    head,
     linked,
     member,
+    operands,
 )
 from proofkit.theory import declare
 from proofkit.theory.hints import resolve

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from proofkit import kernel, models
 from proofkit.axioms import Statement
+from proofkit.checking.acceptance import require_listed
 from proofkit.checking.judge import Setting, contradiction
 from proofkit.checking.provenance import names, regularity
 from proofkit.errors import InternalError, ReadError
@@ -116,7 +117,5 @@ def _certified(fact: Fact, theorem: Theorem, statements: Mapping[str, Statement]
         fact = kernel.generalize(variable, fact)
     if fact.hyps or fact.prop != theorem.prop:
         raise InternalError(f"the proof of `{theorem.name}` ends in {fact!r}, which is not its statement")
-    for source in fact.sources:
-        if source.kind not in ("admitted", "bounded") and statements[source.name].prop != source.prop:
-            raise InternalError(f"the proof of `{theorem.name}` misquotes `{source.name}`")
+    require_listed((source for source in fact.sources if source.kind != "admitted"), statements)
     return fact

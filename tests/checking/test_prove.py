@@ -91,6 +91,8 @@ def test_never_proved(claim, assume, short_hunt):
         (r"c \ge 0", [r"\mathrm{KL}(p, q) \le c"], "open"),
         (r"\mathrm{KL}(p, q) \le 2", [r"\mathrm{KL}(p, q) \le 1"], "proved"),
         (r"\mathrm{err}(h) \le 1", [], "refuted"),
+        (r"e^x + x^2 \ge 0.82", [r"x \le 10^{400}"], "proved"),
+        (r"\sum_{i=1}^n 1 = n", [r"n \in \mathbb{Z}"], "refuted"),
         (r"9^{9^{9^9}} > 0", [], "proved"),
         (r"9^{9^{9^9}} < 1", [], "tested"),
         (r"\sum_{i=1}^{10^{15}} i \le 10^{30}", [], "proved"),
@@ -140,3 +142,13 @@ def test_a_tactic_that_answers_another_question_is_caught(monkeypatch):
 
 def test_no_condition_follows_from_the_others():
     assert prove(r"\sqrt{a + b} \le \sqrt{a} + \sqrt{b}").conditions == (r"0 \le a", r"0 \le b")
+
+
+@pytest.mark.parametrize("kind", ["admitted", "theorem", "axiom"])
+@pytest.mark.parametrize("name", ["no_such_name", "exp_zero", "exp_add"])
+def test_a_tactic_that_cites_what_is_not_listed_is_caught(monkeypatch, kind, name):
+    monkeypatch.setattr(
+        judge, "search", lambda _, goal, *__: proofkit.kernel.cite(proofkit.kernel.Source(kind, name, goal))
+    )
+    with pytest.raises(InternalError):
+        prove(r"1 \le 2")

@@ -1,6 +1,6 @@
 """Massart's lemma and symmetrization again, for families of functions with any index."""
 
-from proofkit import chain, have, law, let, step, use
+from proofkit import chain, conclude, have, law, let, step, use
 
 FINITE = r"S \text{ finite}"
 SIGNS = r"\mathbb{E}_{s \sim \bigotimes_i \mathrm{Rademacher}}"
@@ -115,4 +115,51 @@ law(
     ),
     role="step",
     title="the maximal inequality",
+)
+law(
+    "maximal_inequality_absolute",
+    [FINITE, r"0 \le c", r"\forall y \in S: \forall s: \mathbb{E}_{x \sim D}[e^{s f(y, x)}] \le e^{s^2 c^2 / 2}"],
+    r"\mathbb{E}_{x \sim D}[\sup_{y \in S} |f(y, x)|] \le c \sqrt{2 \log (2 |S|)}",
+    let(r"R = \mathbb{E}_{x \sim D}[\sup_{y \in S} |f(y, x)|]"),
+    have(
+        r"R \le \frac{\log (2 |S|)}{t} + \frac{c^2}{2} \cdot t",
+        have(
+            r"\mathbb{E}_{x \sim D}[e^{t |f(z, x)|}] \le 2 e^{t^2 c^2 / 2}",
+            chain(
+                r"\mathbb{E}_{x \sim D}[e^{t |f(z, x)|}]",
+                r"\le \mathbb{E}_{x \sim D}[e^{t f(z, x)}] + \mathbb{E}_{x \sim D}[e^{(-t) f(z, x)}]",
+                r"\le e^{t^2 c^2 / 2} + e^{(-t)^2 c^2 / 2}",
+                r"= 2 e^{t^2 c^2 / 2}",
+            ),
+            assume=r"z \in S",
+        ),
+        have(r"(\sum_{y \in S} \mathbb{E}_{x \sim D}[e^{t |f(y, x)|}]) \le 2 |S| \cdot e^{t^2 c^2 / 2}"),
+        by=use("maximum_by_exponentials", s="t", S="S", D="D", f=r"y \mapsto x \mapsto |f(y, x)|"),
+        assume="0 < t",
+    ),
+    have(
+        r"R \le 2 \sqrt{(\log (2 |S|)) \cdot \frac{c^2}{2}}",
+        by=use("best_multiplier", R="R", a=r"\log (2 |S|)", b="c^2 / 2"),
+    ),
+    role="step",
+    title="the maximal inequality",
+)
+CORRELATION = r"\sum_{i=1}^n s_i \cdot f(y, i)"
+law(
+    "massart_absolute",
+    [FINITE, r"n \in \mathbb{Z}", r"n \ge 1", r"\forall x \in S: \sqrt{\sum_{i=1}^n f(x, i)^2} \le r"],
+    SIGNS + rf"[\sup_{{y \in S}} |{CORRELATION}|] \le r \sqrt{{2 \log (2 |S|)}}",
+    have(r"0 \le r"),
+    have(
+        SIGNS + rf"[e^{{t {CORRELATION}}}] \le e^{{t^2 r^2 / 2}}",
+        have(r"\sqrt{\sum_{i=1}^n f(y, i)^2} \le r"),
+        chain(
+            SIGNS + rf"[e^{{t {CORRELATION}}}] \le e^{{t^2 (\sum_{{i=1}}^n f(y, i)^2) / 2}}",
+            r"\le e^{t^2 r^2 / 2}",
+        ),
+        assume=r"y \in S",
+    ),
+    conclude(by=use("maximal_inequality_absolute", c="r")),
+    role="step",
+    title="Massart's lemma",
 )

@@ -112,3 +112,40 @@ for name, relation in (("sum_below_potential", r"\le"), ("sum_above_potential", 
         induction("b", start="a"),
         title="comparison with an integral",
     )
+law(
+    "sum_moved",
+    [r"a \in \mathbb{Z}", r"b \in \mathbb{Z}", r"c \in \mathbb{Z}", r"a - 1 \le b"],
+    r"\sum_{k=a}^b f(k + c) = \sum_{k=a + c}^{b + c} f(k)",
+    induction("b", start="a - 1"),
+    title="reindexing",
+)
+
+LARGEST = r"(\sup_{x \in S} f(x))"
+law(
+    "sum_below_maximum",
+    [FINITE, r"S \ne \emptyset"],
+    SUM("f(x)") + rf" \le |S| \cdot {LARGEST}",
+    title="a mean is at most the maximum",
+)
+law(
+    "maximum_above_mean",
+    COUNT,
+    r"\frac{1}{n} \sum_{i=1}^n f(i) \le \sup_{i \in [n]} f(i)",
+    role="step",
+    title="a mean is at most the maximum",
+)
+law(
+    "square_of_supremum",
+    [rf"0 \le {LARGEST}", r"0 \le c", rf"{LARGEST} \le \sqrt{{c}}"],
+    rf"{LARGEST}^2 \le c",
+    role="backward",
+)
+for name, both in (("maximum", r"\max(a, b) {0} t"), ("minimum", r"t {0} \min(a, b)")):
+    for prefix, sign in (("", r"\le"), ("strict_", "<")):
+        one, other = (both.replace(rf"\{name[:3]}(a, b)", each).format(sign) for each in "ab")
+        law(
+            f"{prefix}indicator_of_pair_{name}",
+            "",
+            rf"\mathbb{{1}}[{both.format(sign)}] = \mathbb{{1}}[{one}] \cdot \mathbb{{1}}[{other}]",
+            role="simplify",
+        )

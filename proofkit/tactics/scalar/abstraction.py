@@ -9,9 +9,8 @@ from proofkit.tactics.asking import decide
 from proofkit.tactics.derived import split
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.scalar.inference import opposite
-from proofkit.tactics.scalar.ratios import operator
 from proofkit.terms import BOOL, REAL, App, Bind, Num, Term, Var, app, parts
-from proofkit.terms.build import ONE, add, conjunction, disjunction, eq, le, lt, neg, sub
+from proofkit.terms.build import ONE, add, conjunction, disjunction, eq, head, le, lt, neg, sub
 from proofkit.terms.constants import constant
 
 _ARITHMETIC = {"add", "sub", "mul", "div", "neg", "pow", "exp", "log", "sqrt", "abs", "min", "max", "pi", "ite"}
@@ -64,7 +63,7 @@ def usable(goal: Term, facts: Sequence[Fact]) -> list[Fact]:
     candidates = {fact.prop: (fact, set(_leaves(fact.prop))) for fact in pending if _is_about_numbers(fact.prop)}
     reached, chosen, seen = set(_leaves(goal)), {}, set[Term]()
     while True:
-        for atom in sorted((atom for atom in reached - seen if operator(atom) in ("floor", "ceil")), key=repr):
+        for atom in sorted((atom for atom in reached - seen if head(atom) in ("floor", "ceil")), key=repr):
             candidates |= {fact.prop: (fact, set(_leaves(fact.prop))) for fact in _rounding(atom)}
         seen |= reached
         linked = [
@@ -110,7 +109,7 @@ def _plain(fact: Fact) -> list[Fact]:
 
 def _rounding(atom: Term) -> list[Fact]:
     (x,) = parts(atom)
-    bounds = [le(atom, x), lt(sub(x, ONE), atom)] if operator(atom) == "floor" else [le(x, atom), lt(atom, add(x, ONE))]
+    bounds = [le(atom, x), lt(sub(x, ONE), atom)] if head(atom) == "floor" else [le(x, atom), lt(atom, add(x, ONE))]
     return _restated(None, conjunction([app("integer", atom), *bounds]))
 
 

@@ -10,9 +10,9 @@ from proofkit.tactics.scalar.inference import subject
 from proofkit.tactics.scalar.logarithms import exponents_of
 from proofkit.tactics.scalar.normal import normal
 from proofkit.tactics.scalar.problem import Problem
-from proofkit.tactics.scalar.ratios import atoms, coefficients, factored, nested_atoms, operator, rational, summands
+from proofkit.tactics.scalar.ratios import atoms, coefficients, factored, nested_atoms, rational, summands
 from proofkit.terms import Num, Term, Var, app, parts
-from proofkit.terms.build import ONE, ZERO, add, div, free_variables, mul, neg, sub
+from proofkit.terms.build import ONE, ZERO, add, div, free_variables, head, mul, neg, sub
 
 _INVERSES = {"log": lambda v: app("exp", v), "exp": lambda v: app("log", v), "sqrt": lambda v: mul(v, v)}
 
@@ -33,7 +33,7 @@ def _solutions(problem: Problem, polynomial: Term, x: Var, depth: int) -> Iterat
         for value in _polynomial_roots(coefficients(polynomial, moving[0])):
             if moving[0] == x:
                 yield rational(value)
-            elif (op := operator(moving[0])) in _INVERSES and (value != ZERO or op != "exp"):
+            elif (op := head(moving[0])) in _INVERSES and (value != ZERO or op != "exp"):
                 yield from roots(problem, sub(parts(moving[0])[0], _INVERSES[op](value)), x, depth)
     elif len(terms := summands(polynomial)) == 2:
         ratio = app("log", div(neg(terms[0].term), terms[1].term))
@@ -61,6 +61,6 @@ def landmarks(problem: Problem, polynomial: Term, x: Var) -> list[Term]:
     """The ends of x's range, and where the polynomial's atoms take simple values."""
     found = [ZERO, ONE, *ends(problem, x), *(y for y in free_variables([polynomial]) if y != x)]
     for atom in nested_atoms(polynomial):
-        if operator(atom) in ("exp", "log") and x in atom.free:
-            found += roots(problem, sub(parts(atom)[0], ONE if operator(atom) == "log" else ZERO), x)
+        if head(atom) in ("exp", "log") and x in atom.free:
+            found += roots(problem, sub(parts(atom)[0], ONE if head(atom) == "log" else ZERO), x)
     return list(dict.fromkeys(found))

@@ -20,14 +20,13 @@ from proofkit.tactics.scalar.ratios import (
     difficulty,
     factored,
     linear_in,
-    operator,
     rational,
     replace,
     varying,
 )
 from proofkit.tactics.scalar.signs import POSITIVE, equal, side, strict_sign
 from proofkit.terms import Num, Term, Var, app, parts
-from proofkit.terms.build import ZERO, div, free_variables, lt, mul, neg, sub
+from proofkit.terms.build import ZERO, div, free_variables, head, lt, mul, neg, sub
 from proofkit.terms.constants import constant
 
 _TRIED = 4
@@ -53,7 +52,7 @@ def relations_of(problem: Problem, hypothesis: Term) -> list[Fact]:
     if hypothesis not in problem.relations:
         found: list[Fact] = []
         problem.relations[hypothesis] = found  # the side conditions of a hypothesis may not use it
-        if operator(hypothesis) in ("le", "lt") and hypothesis.free:
+        if head(hypothesis) in ("le", "lt") and hypothesis.free:
             with suppress(StuckError):
                 found.append(fact := cleared(problem, as_gap(kernel.assume(hypothesis))))
                 if varying(subject(fact), "exp"):
@@ -159,13 +158,13 @@ def _eliminated(problem: Problem, variable: Var) -> list[Fact] | None:
     lower: list[tuple[Term, Fact]] = []
     upper: list[tuple[Term, Fact]] = []
     for hypothesis in problem.hypotheses:
-        if variable in hypothesis.free and operator(hypothesis) in ("le", "lt"):
+        if variable in hypothesis.free and head(hypothesis) in ("le", "lt"):
             fact = as_gap(kernel.assume(hypothesis))
             line = affine_in(subject(fact), variable)
             if not line or not (slope := constant(line[0])):
                 return None
             (lower if slope > 0 else upper).append((Num(abs(slope)), fact))
-        elif variable in hypothesis.free and operator(hypothesis) not in ("integer", "not"):
+        elif variable in hypothesis.free and head(hypothesis) not in ("integer", "not"):
             return None
     combined = []
     for (a, first), (b, second) in ((low, high) for low in lower for high in upper):

@@ -26,6 +26,7 @@ from proofkit.terms.constants import constant
 
 _Box = dict[Var, tuple[Fraction, Fraction]]
 _MAX_CUTS = 40  # of one box, one inside another
+_FARTHEST = 10**100  # an end beyond this is none, to a float
 _GRID = 240
 
 
@@ -94,7 +95,7 @@ def by_pieces(problem: Problem, goal: Term, found: list[Curve]) -> Fact | None:
 
 def _turns(problem: Problem, curve: Curve) -> Iterator[float]:
     """Where the slope changes sign, on a grid that is finer near the ends."""
-    low, high = _range(problem, curve.x)
+    low, high = (end if end is not None and abs(end) < _FARTHEST else None for end in _range(problem, curve.x))
     steps = [24 * k / _GRID - 12 + 0.013 for k in range(_GRID)]
     if low is not None and high is not None:
         grid = [float(low) + float(high - low) / (1 + math.exp(-step)) for step in steps]

@@ -13,11 +13,11 @@ from proofkit.tactics.scalar.inference import from_gap, infer, is_strict, opposi
 from proofkit.tactics.scalar.lemmas import connected
 from proofkit.tactics.scalar.normal import normal
 from proofkit.tactics.scalar.problem import Problem
-from proofkit.tactics.scalar.ratios import TRANSCENDENTAL, atoms, is_algebraic, operator, varying
+from proofkit.tactics.scalar.ratios import TRANSCENDENTAL, atoms, is_algebraic, varying
 from proofkit.tactics.scalar.signs import by_signs, evident, wholeness
 from proofkit.tactics.scalar.substitution import by_new_variable, by_substitution, fewer_variables, solved_equation
 from proofkit.terms import REAL, App, Term, parts
-from proofkit.terms.build import ONE, TRUE, ZERO, add, le, lt, sub
+from proofkit.terms.build import ONE, TRUE, ZERO, add, head, le, lt, sub
 
 _CHEAP = 40  # units of work for the cheap methods, at each goal of the expensive ones
 _MAX_DEPTH = 24
@@ -50,7 +50,7 @@ def solve(problem: Problem, goal: Term, effort: int) -> Fact | None:
 def _attempts(problem: Problem, goal: Term, effort: int) -> Iterator[Attempt]:
     if goal == TRUE:
         yield partial(kernel.decide, goal)
-    if operator(goal) == "and":
+    if head(goal) == "and":
         yield lambda: conjoin(*(need(problem.prove(part, effort)) for part in parts(goal)))
         return
     if solved := solved_equation(problem, goal):
@@ -60,8 +60,8 @@ def _attempts(problem: Problem, goal: Term, effort: int) -> Iterator[Attempt]:
     if not effort:
         yield partial(by_signs, problem, goal)
     # Facts that are not inequalities, such as instances of laws, are of use to z3 alone.
-    unusual = any(operator(fact.prop) in ("eq", "or", "implies") for fact in facts)
-    direct = operator(goal) != "eq" and all(is_algebraic(prop) for prop in (goal, *(fact.prop for fact in facts)))
+    unusual = any(head(fact.prop) in ("eq", "or", "implies") for fact in facts)
+    direct = head(goal) != "eq" and all(is_algebraic(prop) for prop in (goal, *(fact.prop for fact in facts)))
     if direct:
         yield partial(by_oracle, problem, goal, facts, 200_000 if effort else 20_000)
     elif not effort and is_algebraic(goal):
@@ -69,23 +69,21 @@ def _attempts(problem: Problem, goal: Term, effort: int) -> Iterator[Attempt]:
     for hypothesis in _implicit(facts, goal) if effort else ():
         yield partial(problem.search.within, problem.search.left / 2, partial(_contrapose, problem, goal, hypothesis))
     yield from _by_form(problem, goal, effort)
-    if not direct and (
-        unusual or operator(goal) not in ("le", "lt") or not problem.points().count or _lawless(problem)
-    ):
+    if not direct and (unusual or head(goal) not in ("le", "lt") or not problem.points().count or _lawless(problem)):
         yield partial(by_oracle, problem, goal, facts, 200_000 if effort else 20_000)
         yield partial(decide, goal, facts, "mixed", 20_000)
     for fact in facts:
-        if operator(fact.prop) == "or" and not is_algebraic(goal) and fact.prop.free <= goal.free:
+        if head(fact.prop) == "or" and not is_algebraic(goal) and fact.prop.free <= goal.free:
             yield partial(in_each, problem, goal, parts(fact.prop), effort)
 
 
 def _implicit(facts: list[Fact], goal: Term) -> list[Term]:
     """The hypotheses that bound a variable only implicitly, as x ≤ a log x does, where the goal bounds it outright."""
-    if operator(goal) not in ("le", "lt"):
+    if head(goal) not in ("le", "lt"):
         return []
     explicit = [x for x in goal.free if [x] == [each for each in parts(goal) if x in each.free]]
     found = []
-    for prop in (fact.prop for fact in facts if operator(fact.prop) in ("le", "lt") and fact.prop.free <= goal.free):
+    for prop in (fact.prop for fact in facts if head(fact.prop) in ("le", "lt") and fact.prop.free <= goal.free):
         hard = varying(prop, *TRANSCENDENTAL)
         if any(x in atom.free and sum(x in each.free for each in atoms(prop)) > 1 for x in explicit for atom in hard):
             found.append(prop)
@@ -115,7 +113,7 @@ def _by_form(problem: Problem, goal: Term, effort: int) -> Iterator[Attempt]:
                 yield partial(by_normal_form, problem, large, is_strict(goal), effort)
             else:
                 yield lambda: from_gap(need(by_normal_form(problem, sub(large, small), is_strict(goal), effort)))
-            if not effort and operator(goal) == "le" and all(map(problem.whole, goal.free)):
+            if not effort and head(goal) == "le" and all(map(problem.whole, goal.free)):
                 yield partial(_by_rounding, problem, small, large)
         case App("integer", (term,)):
             yield partial(wholeness, problem, term)

@@ -18,7 +18,7 @@ from proofkit.tactics.scalar.lemmas import ask, connected, separate
 from proofkit.tactics.scalar.logarithms import by_exponentials, by_logarithms, sides_of, trapped
 from proofkit.tactics.scalar.normal import branches, normal
 from proofkit.tactics.scalar.problem import Problem
-from proofkit.tactics.scalar.ratios import factored, is_algebraic, nested_atoms, operator, varying
+from proofkit.tactics.scalar.ratios import factored, is_algebraic, nested_atoms, varying
 from proofkit.tactics.scalar.signs import (
     NONZERO,
     Signed,
@@ -36,7 +36,7 @@ from proofkit.tactics.scalar.signs import (
 from proofkit.tactics.scalar.slopes import by_concavity, by_least_value, by_slope, curves
 from proofkit.tactics.scalar.substitution import by_reciprocal, by_root
 from proofkit.terms import Num, Term, Var, app, parts
-from proofkit.terms.build import ZERO, eq, free_variables, le, lt, sub
+from proofkit.terms.build import ZERO, eq, free_variables, head, le, lt, sub
 from proofkit.terms.constants import constant
 
 Attempt = Callable[[], Fact | None]
@@ -60,7 +60,7 @@ def by_normal_form(problem: Problem, term: Term, strict: bool, effort: int) -> F
 
 def _by_factors(problem: Problem, value: Term, strict: bool, effort: int) -> Fact | None:
     goal = above(value, strict)
-    if any(operator(atom) == "pow" or branches(atom) for atom in nested_atoms(value)):
+    if any(head(atom) == "pow" or branches(atom) for atom in nested_atoms(value)):
         return first(problem, _piecewise(problem, value, strict, effort), 1)
     scale, powers = factored(value)
     if len(powers) == 1 and powers[0][1] == 1 and abs(scale) == 1:
@@ -94,7 +94,7 @@ def _factor_sign(problem: Problem, factor: Term, power: int, strict: bool, effor
     guesses = [NONZERO] if power % 2 == 0 else [seen] if seen else [Signs({1}), Signs({-1})]
     for signs in (guess if strict else guess | {0} for guess in guesses):
         goal = claim(factor, signs)
-        if fact := (evident(problem, goal) if operator(factor) != "add" else None) or problem.prove(goal, effort):
+        if fact := (evident(problem, goal) if head(factor) != "add" else None) or problem.prove(goal, effort):
             return Signed(factor, signs, fact)
     raise StuckError
 
@@ -103,9 +103,9 @@ def _piecewise(problem: Problem, value: Term, strict: bool, effort: int) -> Iter
     """Cases for an abs, min, max or if, or for a power whose base may not be positive."""
     goal = above(value, strict)
     # The parts of a min, max or if are not in normal form until it is gone, so it goes first.
-    pieces = [atom for atom in nested_atoms(value) if operator(atom) == "pow" or branches(atom)]
-    atom = min(pieces, key=lambda atom: operator(atom) in ("pow", "abs"))
-    if operator(atom) == "pow":
+    pieces = [atom for atom in nested_atoms(value) if head(atom) == "pow" or branches(atom)]
+    atom = min(pieces, key=lambda atom: head(atom) in ("pow", "abs"))
+    if head(atom) == "pow":
         base, exponent = parts(atom)
         if -1 in problem.signs(base):
             yield partial(ask, problem, goal, connected(problem.facts, goal), "mixed")
@@ -143,7 +143,7 @@ def _by_oracle(problem: Problem, goal: Term, work: int) -> Fact | None:
 
 def by_oracle(problem: Problem, goal: Term, facts: list[Fact], work: int) -> Fact | None:
     fact = ask(problem, goal, facts, "real", work)
-    if fact is None and any(operator(prop) == "integer" for prop in (goal, *(each.prop for each in facts))):
+    if fact is None and any(head(prop) == "integer" for prop in (goal, *(each.prop for each in facts))):
         return ask(problem, goal, facts, "mixed", work)
     return fact
 
@@ -151,7 +151,7 @@ def by_oracle(problem: Problem, goal: Term, facts: list[Fact], work: int) -> Fac
 def _logarithms(problem: Problem, polynomial: Term, strict: bool, effort: int) -> Iterator[Attempt]:
     def attempt(small: Term, large: Term) -> Fact | None:
         factors = [factor for each in (small, large) for factor, _ in factored(each).powers]
-        for factor in (factor for factor in factors if is_algebraic(factor) and operator(factor) != "sqrt"):
+        for factor in (factor for factor in factors if is_algebraic(factor) and head(factor) != "sqrt"):
             if not evident(problem, claim(factor, NONZERO)):
                 return in_each(problem, above(polynomial, strict), sign_cases(factor), effort)
         need(side(problem, lt(ZERO, small)))
@@ -171,9 +171,7 @@ def _expensive(problem: Problem, polynomial: Term, strict: bool) -> Iterator[Att
     if is_algebraic(polynomial):
         yield partial(_by_oracle, problem, goal, 150_000)
     exponents = [parts(atom)[0] for atom in varying(polynomial, "exp")]
-    simple = all(
-        len(exponent.free) == 1 and exponent.size <= 3 and operator(exponent) != "pow" for exponent in exponents
-    )
+    simple = all(len(exponent.free) == 1 and exponent.size <= 3 and head(exponent) != "pow" for exponent in exponents)
     if not simple:  # otherwise each derivative lowers a degree, and logarithms only make things worse
         yield from _logarithms(problem, polynomial, strict, 1)
     substitute = partial(by_bounds, problem, polynomial, strict, 1)

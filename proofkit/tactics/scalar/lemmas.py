@@ -14,10 +14,10 @@ from proofkit.tactics.asking import decide
 from proofkit.tactics.derived import equalities, need, right
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.scalar.problem import Problem
-from proofkit.tactics.scalar.ratios import factored, nested_atoms, operator, rational
+from proofkit.tactics.scalar.ratios import factored, nested_atoms, rational
 from proofkit.tactics.scalar.samples import Points
 from proofkit.terms import Num, Term, app, parts
-from proofkit.terms.build import ONE, ZERO, eq, sub
+from proofkit.terms.build import ONE, ZERO, eq, head, sub
 from proofkit.terms.constants import constant
 
 _MAX_PAIRS = 6
@@ -48,10 +48,10 @@ def _lemmas(problem: Problem, atoms: Sequence[Term]) -> list[Fact]:
     """Those whose laws are not proved yet are left out."""
     lemmas: list[Fact] = []
     for atom in atoms:
-        if not atom.free and operator(atom) != "sqrt":
+        if not atom.free and head(atom) != "sqrt":
             lemmas += digits(atom)
     for op, source in _SOURCES.items():
-        if chosen := [atom for atom in atoms if operator(atom) == op]:
+        if chosen := [atom for atom in atoms if head(atom) == op]:
             with suppress(StuckError):
                 for lemma in source(problem, chosen):
                     lemmas.append(lemma)
@@ -122,7 +122,7 @@ _SOURCES: dict[str, Callable[[Problem, Sequence[Term]], Iterator[Fact]]] = {
 def root_equation(problem: Problem, atom: Term) -> Fact | None:
     """(e^{(log u)/k})^k = u, which makes a k-th root algebraic."""
     number, powers = factored(exponent := parts(atom)[0])
-    if [(operator(base), k) for base, k in powers] != [("log", 1)] or number.numerator != 1 or number.denominator > 12:
+    if [(head(base), k) for base, k in powers] != [("log", 1)] or number.numerator != 1 or number.denominator > 12:
         return None
     logarithm = powers[0][0]
     if (positive := problem.prove(app("lt", ZERO, *parts(logarithm)))) is None:

@@ -14,7 +14,6 @@ from proofkit.tactics.scalar.ratios import (
     factored,
     gather,
     linear_in,
-    operator,
     rational,
     summands,
     total,
@@ -22,7 +21,7 @@ from proofkit.tactics.scalar.ratios import (
 )
 from proofkit.tactics.scalar.signs import equal, side
 from proofkit.terms import Num, Term, app, parts
-from proofkit.terms.build import ZERO, le, lt, mul, neg, sub
+from proofkit.terms.build import ZERO, head, le, lt, mul, neg, sub
 
 
 def sides_of(problem: Problem, polynomial: Term) -> list[tuple[Term, Term]]:
@@ -44,7 +43,7 @@ def sides_of(problem: Problem, polynomial: Term) -> list[tuple[Term, Term]]:
 
 def trapped(sides: tuple[Term, Term]) -> int:
     """The size of the factors whose exponentials would be left inside a logarithm."""
-    factors = [factor for each in sides for factor, _ in factored(each).powers if operator(factor) == "add"]
+    factors = [factor for each in sides for factor, _ in factored(each).powers if head(factor) == "add"]
     return sum(
         factor.size + 100 * len(varying(factor, "exp", "log")) for factor in factors if varying(factor, "exp", "log")
     )
@@ -103,9 +102,7 @@ def by_exponentials(problem: Problem, polynomial: Term, strict: bool, effort: in
     if (found := exponents_of(polynomial)) is None:
         return None
     scale, x, y = found
-    if not effort and any(
-        k < 0 and operator(factor) == "add" and factor.free & y.free for factor, k in factored(x).powers
-    ):
+    if not effort and any(k < 0 and head(factor) == "add" and factor.free & y.free for factor, k in factored(x).powers):
         return None  # the exponential of such a fraction is no simpler, and is costly to try
     if 1 not in problem.signs(scale):
         scale, x, y = neg(scale), neg(x), neg(y)

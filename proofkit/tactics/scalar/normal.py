@@ -12,10 +12,10 @@ from proofkit.tactics.rules import StuckError
 from proofkit.tactics.scalar.inference import carried, infer, opposite
 from proofkit.tactics.scalar.lemmas import root_equation
 from proofkit.tactics.scalar.problem import Problem
-from proofkit.tactics.scalar.ratios import Product, atoms, factored, operator, power, product, rational, summands, total
+from proofkit.tactics.scalar.ratios import Product, atoms, factored, power, product, rational, summands, total
 from proofkit.tactics.scalar.signs import POSITIVE, equal, evident, side, strict_sign
 from proofkit.terms import App, Num, Term, app, parts, subterms
-from proofkit.terms.build import ONE, ZERO, div, eq, le, lt, mul, ne, neg
+from proofkit.terms.build import ONE, ZERO, div, eq, head, le, lt, mul, ne, neg
 from proofkit.terms.constants import degree
 
 _MAX_POWER = 24  # of one exponential; e^{100x} stays an atom of its own
@@ -101,7 +101,7 @@ def _exponential(problem: Problem, atom: Term) -> Fact:
 
 def _simple_exponential(problem: Problem, exponent: Product) -> Fact:
     number, powers = exponent
-    if [(operator(base), k) for base, k in powers] == [("log", 1)] and abs(number.numerator) <= _MAX_POWER:
+    if [(head(base), k) for base, k in powers] == [("log", 1)] and abs(number.numerator) <= _MAX_POWER:
         (x,) = parts(powers[0][0])
         if number.denominator <= 2 and (positive := side(problem, lt(ZERO, x))):
             undone = problem.law("exp_log" if number.denominator == 1 else "exp_half_log", positive, x=x)
@@ -124,7 +124,7 @@ def _common_exponentials(problem: Problem, term: Term) -> dict[Term, Fact]:
     """e^{x/2} and e^{x/3} as powers of e^{x/6}."""
     groups: dict[object, list[tuple[Term, Product]]] = {}
     for atom in atoms(term):
-        if operator(atom) == "exp" and (exponent := factored(parts(atom)[0])).number:
+        if head(atom) == "exp" and (exponent := factored(parts(atom)[0])).number:
             groups.setdefault(exponent.powers, []).append((atom, exponent))
     merges = {}
     for group in (group for group in groups.values() if len(group) > 1):
@@ -140,9 +140,9 @@ def _common_exponentials(problem: Problem, term: Term) -> dict[Term, Fact]:
 def _powers_of_roots(problem: Problem, term: Term) -> dict[Term, Fact]:
     """(√u)³ as u√u, and likewise for higher roots."""
     merges = {}
-    roots = [atom for atom in atoms(term) if operator(atom) in ("sqrt", "exp")]
+    roots = [atom for atom in atoms(term) if head(atom) in ("sqrt", "exp")]
     for part in dict.fromkeys(subterms(term)) if roots else ():
-        if operator(part) == "pow" and (root := parts(part)[0]) in roots and (equation := _undo_root(problem, root)):
+        if head(part) == "pow" and (root := parts(part)[0]) in roots and (equation := _undo_root(problem, root)):
             whole = kernel.sides(equation)[0]
             count, rest = divmod(degree(parts(part)[1]) or 0, degree(parts(whole)[1]) or 1)
             if count > 0:
@@ -152,7 +152,7 @@ def _powers_of_roots(problem: Problem, term: Term) -> dict[Term, Fact]:
 
 
 def _undo_root(problem: Problem, root: Term) -> Fact | None:
-    if operator(root) == "exp":
+    if head(root) == "exp":
         return root_equation(problem, root)
     defined = side(problem, le(ZERO, parts(root)[0]))
     return defined and infer(r"0 \le a", r"(\sqrt{a})^2 = a", defined)
@@ -220,9 +220,9 @@ def _logarithm(problem: Problem, atom: Term) -> Fact:
         return equalities(law, rewrite(right(law), {app("log", factor): simple(factor)}))
 
     def simple(factor: Term) -> Fact:
-        if operator(factor) == "exp":
+        if head(factor) == "exp":
             return problem.law("log_exp", x=parts(factor)[0])
-        if operator(factor) == "sqrt":
+        if head(factor) == "sqrt":
             return _then_expand(problem, problem.law("log_root", positive(x := parts(factor)[0]), x=x))
         return kernel.reflexive(app("log", factor))
 
@@ -245,7 +245,7 @@ def _root(problem: Problem, atom: Term) -> Fact:
             squares.append(
                 infer("", "|a|^2 = a^2", a=whole) if (factor, k) in unsigned else kernel.reflexive(power(whole, 2))
             )
-        if k % 2 and operator(factor) == "exp":
+        if k % 2 and head(factor) == "exp":
             exponent = parts(factor)[0]
             squares.append(kernel.symmetric(_as_power(problem, exponent, rational(div(exponent, Num(2))), 2)))
         elif k % 2:

@@ -11,10 +11,10 @@ from proofkit.tactics.rules import Laws, MissingLawError
 from proofkit.tactics.scalar.inference import weakened
 from proofkit.tactics.scalar.lemmas import connected, separate
 from proofkit.tactics.scalar.problem import law_instance
-from proofkit.tactics.scalar.ratios import is_algebraic, nested_atoms, operator
+from proofkit.tactics.scalar.ratios import is_algebraic, nested_atoms
 from proofkit.tactics.scalar.signs import is_linear
 from proofkit.terms import BOOL, REAL, Bind, Term, parts, subterms
-from proofkit.terms.build import ZERO
+from proofkit.terms.build import ZERO, head
 
 _WORK = 5000
 _MOST_ATOMS = 3
@@ -44,15 +44,15 @@ def plainly(goal: Term, facts: Sequence[Fact], laws: Laws) -> Fact | None:
 
 
 def _between_constants(goal: Term) -> Fact | None:
-    if operator(goal) == "not" and parts(parts(goal)[0])[1:] == (ZERO,) and operator(parts(goal)[0]) == "eq":
+    if head(goal) == "not" and parts(parts(goal)[0])[1:] == (ZERO,) and head(parts(goal)[0]) == "eq":
         number = parts(parts(goal)[0])[0]
         sign = separate(ZERO, number, precisions=(64,)) or separate(number, ZERO, precisions=(64,))
         return sign and kernel.decide(goal, [sign])
-    fact = separate(parts(goal)[0], parts(goal)[1], precisions=(64,)) if operator(goal) in ("le", "lt") else None
-    return fact and weakened(fact, operator(goal) == "lt")
+    fact = separate(parts(goal)[0], parts(goal)[1], precisions=(64,)) if head(goal) in ("le", "lt") else None
+    return fact and weakened(fact, head(goal) == "lt")
 
 
 def _tangents(goal: Term, laws: Laws) -> Iterator[Fact]:
-    atoms = [atom for atom in nested_atoms(goal) if operator(atom) in _TOLD]
+    atoms = [atom for atom in nested_atoms(goal) if head(atom) in _TOLD]
     for atom in atoms if len(atoms) <= _MOST_ATOMS else ():
-        yield from (law_instance(laws[name], (("x", parts(atom)[0]),)) for name in _TOLD[operator(atom)])
+        yield from (law_instance(laws[name], (("x", parts(atom)[0]),)) for name in _TOLD[head(atom)])

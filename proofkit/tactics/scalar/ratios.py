@@ -10,8 +10,8 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from proofkit.tactics.rules import StuckError
 from proofkit.terms import App, Num, Term, app, parts
-from proofkit.terms.build import ONE, ZERO, div
-from proofkit.terms.constants import MAX_DEGREE, constant, degree
+from proofkit.terms.build import ONE, ZERO, div, head
+from proofkit.terms.constants import MAX_DEGREE, constant, degree, is_arithmetic
 
 Powers = tuple[tuple[Term, int], ...]
 TRANSCENDENTAL = ("exp", "log", "pow")
@@ -52,20 +52,13 @@ def _balanced(op: str, terms: Sequence[Term]) -> Term:
     return app(op, _balanced(op, terms[:half]), _balanced(op, terms[half:])) if half else terms[0]
 
 
-def operator(term: Term) -> str:
-    return term.op if isinstance(term, App) else ""
-
-
 @_remembered
 def atoms(term: Term) -> tuple[Term, ...]:
     """The largest parts that are not built by + − × ÷ and small whole powers. A proposition has those of its sides."""
     if constant(term) is not None:
         return ()
-    match term:
-        case App("pow", (base, exponent)) if degree(exponent) is not None:
-            return atoms(base)
-        case App(op, args) if op in ("add", "sub", "mul", "div", "neg") or term.type != ONE.type:
-            return tuple(dict.fromkeys(atom for arg in args for atom in atoms(arg)))
+    if isinstance(term, App) and (is_arithmetic(term) or term.type != ONE.type):
+        return tuple(dict.fromkeys(atom for arg in term.args for atom in atoms(arg)))
     return (term,)
 
 
@@ -78,11 +71,11 @@ def nested_atoms(term: Term) -> tuple[Term, ...]:
 
 def varying(term: Term, *ops: str) -> list[Term]:
     """The atoms with one of these operators that are not constants."""
-    return [atom for atom in atoms(term) if atom.free and operator(atom) in ops]
+    return [atom for atom in atoms(term) if atom.free and head(atom) in ops]
 
 
 def is_algebraic(term: Term) -> bool:
-    return not any(atom.free and operator(atom) in TRANSCENDENTAL for atom in nested_atoms(term))
+    return not any(atom.free and head(atom) in TRANSCENDENTAL for atom in nested_atoms(term))
 
 
 @_remembered
@@ -114,7 +107,7 @@ class _Ring:
     def _combine(self, term: Term) -> tuple[fmpq_mpoly, fmpq_mpoly]:
         if (value := constant(term)) is not None:
             return self._ring.constant(fmpq(value.numerator, value.denominator)), self._one
-        op, (first, *rest) = operator(term), parts(term)
+        op, (first, *rest) = head(term), parts(term)
         a, b = self.read(first)
         if op == "neg":
             return -a, b
@@ -217,7 +210,7 @@ def affine_in(term: Term, variable: Term) -> tuple[Term, Term] | None:
 
 def numerator(term: Term) -> Term:
     normal = rational(term)
-    return parts(normal)[0] if operator(normal) == "div" else normal
+    return parts(normal)[0] if head(normal) == "div" else normal
 
 
 def replace(term: Term, old: Term, new: Term) -> Term:
@@ -241,7 +234,7 @@ def difficulty(term: Term) -> float:
     """A guess at how hard it is to find the term's sign, by which moves are ranked."""
     score = 0.0
     for factor, k in factored(term).powers:
-        if k % 2 and operator(factor) not in ("exp", "sqrt"):
-            hard = [atom for atom in nested_atoms(factor) if atom.free and operator(atom) in TRANSCENDENTAL]
+        if k % 2 and head(factor) not in ("exp", "sqrt"):
+            hard = [atom for atom in nested_atoms(factor) if atom.free and head(atom) in TRANSCENDENTAL]
             score += 10 * len(hard) + 3 * len(factor.free) + factor.size / 20
     return score

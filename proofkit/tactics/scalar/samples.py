@@ -10,9 +10,9 @@ from typing import NamedTuple
 from flint import arb, fmpq
 
 from proofkit.tactics.rules import StuckError
-from proofkit.tactics.scalar.ratios import affine_in, numerator, operator, rational
+from proofkit.tactics.scalar.ratios import affine_in, numerator, rational
 from proofkit.terms import App, Num, Term, Var, parts
-from proofkit.terms.build import ZERO, div, eq, free_variables, neg, sub
+from proofkit.terms.build import ZERO, div, eq, free_variables, head, neg, sub
 from proofkit.terms.constants import constant, degree
 
 _COUNT = 40
@@ -100,7 +100,7 @@ class Points:
 
     def truth(self, prop: Term, rounded: bool = False) -> list[bool | None]:
         """Whether it holds at each point, or None if that is unclear. If `rounded`, sides that are tight are equal."""
-        op, args = operator(prop), parts(prop)
+        op, args = head(prop), parts(prop)
         if op in ("le", "lt", "eq") and args[0].type == ZERO.type:
             equal = is_tight if rounded else arb.is_zero
             gaps = map(python.sub, self.values(args[1]), self.values(args[0]), strict=True)
@@ -150,7 +150,7 @@ def sample(hypotheses: Sequence[Term], variables: Sequence[Var], spend: Callable
     """Up to about 40 points at which the hypotheses hold. The same problem always gets the same points."""
     generator = random.Random(0)
     plan = _plan(hypotheses, variables)
-    whole = {parts(prop)[0] for prop in hypotheses if operator(prop) == "integer"}
+    whole = {parts(prop)[0] for prop in hypotheses if head(prop) == "integer"}
     kept: dict[Var, list[arb]] = {x: [] for x in variables}
     count = 0
     for attempt in range(1, 5) if variables else [1]:
@@ -173,7 +173,7 @@ def sample(hypotheses: Sequence[Term], variables: Sequence[Var], spend: Callable
 
 def _plan(hypotheses: Sequence[Term], variables: Sequence[Var]) -> list[tuple[Var, list[_Bound]]]:
     """An order in which to draw the variables, each between bounds in terms of those before it."""
-    limits = [_Limit(sub(*reversed(parts(h))), operator(h)) for h in hypotheses if _is_comparison(h)]
+    limits = [_Limit(sub(*reversed(parts(h))), head(h)) for h in hypotheses if _is_comparison(h)]
     plan = []
     left = list(variables)
     while left:
@@ -187,7 +187,7 @@ def _plan(hypotheses: Sequence[Term], variables: Sequence[Var]) -> list[tuple[Va
 
 
 def _is_comparison(prop: Term) -> bool:
-    return operator(prop) in ("le", "lt", "eq") and parts(prop)[0].type == ZERO.type
+    return head(prop) in ("le", "lt", "eq") and parts(prop)[0].type == ZERO.type
 
 
 def _solve(limit: _Limit, variable: Var) -> _Bound | None:

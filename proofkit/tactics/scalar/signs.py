@@ -12,9 +12,9 @@ from proofkit.tactics.rules import Rule
 from proofkit.tactics.scalar.inference import discharged, follow
 from proofkit.tactics.scalar.lemmas import ask, connected, separate
 from proofkit.tactics.scalar.problem import Problem
-from proofkit.tactics.scalar.ratios import is_algebraic, operator, product
+from proofkit.tactics.scalar.ratios import is_algebraic, product
 from proofkit.terms import App, Num, Term, Var, app, parts
-from proofkit.terms.build import TRUE, ZERO, eq, le, lt, ne
+from proofkit.terms.build import TRUE, ZERO, eq, head, le, lt, ne
 from proofkit.terms.constants import constant, degree
 
 Signs = frozenset[int]  # those of −1, 0 and 1 that a term's sign may be
@@ -63,7 +63,7 @@ def number(term: Term) -> Signed:
 
 @lru_cache(maxsize=1024)
 def _closed(prop: Term) -> Fact:
-    return need(separate(*parts(prop)) if operator(prop) == "lt" else kernel.decide(prop))
+    return need(separate(*parts(prop)) if head(prop) == "lt" else kernel.decide(prop))
 
 
 @cache
@@ -116,7 +116,7 @@ def by_signs(problem: Problem, goal: Term) -> Fact | None:
 
 
 def _by_shape(problem: Problem, goal: Term) -> Fact | None:
-    sides = parts(parts(goal)[0] if operator(goal) == "not" else goal)
+    sides = parts(parts(goal)[0] if head(goal) == "not" else goal)
     if len(sides) != 2 or ZERO not in sides:
         return None
     term = sides[sides[0] == ZERO]
@@ -128,7 +128,7 @@ def _by_shape(problem: Problem, goal: Term) -> Fact | None:
 def _known(problem: Problem, term: Term, wanted: Signs) -> Signed | None:
     if constant(term) is not None:
         return number(term)
-    if operator(term) == "exp" and "exp_positive" in problem.search.laws:
+    if head(term) == "exp" and "exp_positive" in problem.search.laws:
         return Signed(term, POSITIVE, problem.law("exp_positive", x=parts(term)[0]))
     for signs in _CLAIMS:
         if signs < wanted and (fact := problem.recall(claim(term, signs))):
@@ -141,7 +141,7 @@ def _known(problem: Problem, term: Term, wanted: Signs) -> Signed | None:
 
 def _from_parts(problem: Problem, term: Term, wanted: Signs) -> Signed | None:
     """Ask of each argument the least that will do, among the signs that the samples allow."""
-    op, args, exponent = operator(term), parts(term), 0
+    op, args, exponent = head(term), parts(term), 0
     if op == "pow" and isinstance(args[1], Num) and (k := degree(args[1])) is not None:
         args, exponent = args[:1], k
     elif op not in _RULES:
@@ -189,14 +189,14 @@ def _linear(goal: Term, hypotheses: tuple[Term, ...]) -> Fact | None:
 def wholeness(problem: Problem, term: Term) -> Fact | None:
     """That the term is a whole number, if it is built from such by + − × and powers."""
     goal = app("integer", term)
-    if operator(term) == "pow" and (k := degree(parts(term)[1])) and k > 0:
+    if head(term) == "pow" and (k := degree(parts(term)[1])) and k > 0:
         spread = product([parts(term)[0]] * k)
         fact = wholeness(problem, spread)
         return fact and kernel.decide(goal, [fact, kernel.field(term, spread)])
-    if operator(term) not in ("add", "sub", "mul", "neg"):
+    if head(term) not in ("add", "sub", "mul", "neg"):
         return problem.recall(goal) or (None if term.free else kernel.decide(goal))
     facts = [wholeness(problem, part) for part in parts(term)]
-    return follow(_closure_rule(operator(term)), *map(need, facts)) if all(facts) else None
+    return follow(_closure_rule(head(term)), *map(need, facts)) if all(facts) else None
 
 
 @cache

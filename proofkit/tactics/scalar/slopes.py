@@ -17,10 +17,10 @@ from proofkit.tactics.scalar.cases import by_cases, either_side, in_each, sign_c
 from proofkit.tactics.scalar.inference import above, discharged, infer, is_strict, order, weakened, whichever
 from proofkit.tactics.scalar.normal import normal
 from proofkit.tactics.scalar.problem import Problem
-from proofkit.tactics.scalar.ratios import Product, atoms, coefficients, difficulty, factored, operator, rational
+from proofkit.tactics.scalar.ratios import Product, atoms, coefficients, difficulty, factored, rational
 from proofkit.tactics.scalar.signs import side
 from proofkit.terms import Bind, Term, Var, open_body, parts, substitute
-from proofkit.terms.build import ONE, ZERO, conjunction, div, eq, free_variables, le, lt, neg
+from proofkit.terms.build import ONE, ZERO, conjunction, div, eq, free_variables, head, le, lt, neg
 
 _TRIED = 4
 
@@ -52,12 +52,12 @@ def curves(problem: Problem, polynomial: Term) -> list[Curve]:
 def _divisors(problem: Problem, polynomial: Term, x: Var) -> Iterator[Term]:
     yield ONE
     moving = [atom for atom in atoms(polynomial) if x in atom.free]
-    exponential = any(operator(atom) == "exp" for atom in moving)
+    exponential = any(head(atom) == "exp" for atom in moving)
     for atom in (atom for atom in moving if atom != x or exponential):
         by_power = coefficients(polynomial, atom)
         top = max(by_power)
         options = [factored(by_power[top]).powers]
-        if operator(atom) == "exp":
+        if head(atom) == "exp":
             options = [(*options[0], (atom, top)), factored(by_power[min(by_power)]).powers]
         for powers in options:
             divisor = Product(factored(ONE).number, tuple(pair for pair in powers if x in pair[0].free)).term
@@ -113,7 +113,7 @@ def _from_anchor(problem: Problem, curve: Curve, anchor: Term, strict: bool) -> 
     goal = above(curve.function, strict)
 
     def outwards(inside: Problem, case: Term) -> Fact | None:
-        if operator(case) == "eq":
+        if head(case) == "eq":
             return (
                 None if steep else kernel.apply(kernel.symmetric(rewrite(goal, {curve.x: kernel.assume(case)})), start)
             )

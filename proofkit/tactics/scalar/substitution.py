@@ -11,16 +11,16 @@ from proofkit.tactics.rules import StuckError
 from proofkit.tactics.scalar.cases import by_cases
 from proofkit.tactics.scalar.inference import discharged, infer
 from proofkit.tactics.scalar.problem import Problem
-from proofkit.tactics.scalar.ratios import affine_in, is_algebraic, nested_atoms, operator, rational, tidy
+from proofkit.tactics.scalar.ratios import affine_in, is_algebraic, nested_atoms, rational, tidy
 from proofkit.tactics.scalar.signs import equal, evident
 from proofkit.terms import REAL, Num, Term, Var, app, parts, substitute
-from proofkit.terms.build import ONE, ZERO, add, div, eq, free_variables, le, lt, mul, ne, neg, sub
+from proofkit.terms.build import ONE, ZERO, add, div, eq, free_variables, head, le, lt, mul, ne, neg, sub
 
 
 def solved_equation(problem: Problem, goal: Term) -> tuple[Term, Fact] | None:
     """A hypothesis that is an equation, and what it says of one variable in terms of the others."""
     for hypothesis in problem.hypotheses:
-        if operator(hypothesis) == "eq" and parts(hypothesis)[0].type == REAL:
+        if head(hypothesis) == "eq" and parts(hypothesis)[0].type == REAL:
             for x in sorted(free_variables([hypothesis]), key=partial(_reluctance, problem, hypothesis, goal)):
                 stated = kernel.assume(hypothesis)
                 for equation in (stated, kernel.congruent("mul", [stated, kernel.reflexive(x)])):  # x may be a divisor
@@ -58,8 +58,8 @@ def by_substitution(problem: Problem, goal: Term, effort: int, used: Term, solut
 def fewer_variables(problem: Problem, goal: Term) -> Iterator[tuple[Var, Term]]:
     """Each x and argument t, linear in x, such that the goal has fewer variables when written in terms of t."""
     u = Var("u")
-    tied = {x for prop in problem.hypotheses if len(prop.free) > 1 and operator(prop) != "not" for x in prop.free}
-    arguments = [parts(atom)[0] for atom in nested_atoms(goal) if operator(atom) in ("exp", "log", "sqrt", "pow")]
+    tied = {x for prop in problem.hypotheses if len(prop.free) > 1 and head(prop) != "not" for x in prop.free}
+    arguments = [parts(atom)[0] for atom in nested_atoms(goal) if head(atom) in ("exp", "log", "sqrt", "pow")]
     for argument in sorted(
         (t for t in dict.fromkeys(arguments) if len(t.free) > 1 and is_algebraic(t)), key=lambda t: t.size
     )[:4]:
@@ -78,7 +78,7 @@ def by_new_variable(problem: Problem, goal: Term, x: Var, argument: Term) -> Fac
     u = problem.unused(goal)
 
     def prove(inside: Problem, case: Term) -> Fact | None:
-        if operator(case) == "eq":
+        if head(case) == "eq":
             return inside.prove(goal, 1)
         return _changed(inside, goal, x, div(sub(u, rest), slope), u, argument)
 
@@ -117,5 +117,5 @@ def _changed(problem: Problem, goal: Term, x: Var, old: Term, u: Var, new: Term,
 
 def _in_terms_of(problem: Problem, goal: Term, x: Var, old: Term, *known: Term) -> Fact | None:
     definition = eq(x, old)
-    inside = problem.search.problem([*(prop for prop in problem.hypotheses if operator(prop) != "integer"), *known])
+    inside = problem.search.problem([*(prop for prop in problem.hypotheses if head(prop) != "integer"), *known])
     return by_substitution(inside, goal, 1, definition, kernel.assume(definition))
