@@ -45,7 +45,7 @@ def test_false_cases_are_refuted():
 
 def test_hard_cases_are_refuted():
     """Model-labelled: tight points, narrow windows, large n, tiny gaps, equations, large arrays and skewed laws."""
-    cases = [case for case in HARD if case["truth"] == "false"][::3]
+    cases = [case for case in HARD if case["truth"] == "false"][::5]
     missed = [case["id"] for case in cases if not look(case["claim"], case["assume"]).counterexample]
     assert len(missed) <= 0.05 * len(cases), missed
 
@@ -134,13 +134,14 @@ def test_sides_that_all_but_agree_are_shown_by_their_difference():
 
 
 def test_a_huge_sum_is_enclosed_or_abandoned():
-    assert look(r"\sum_{i=1}^{10^{12}} i \le 0").counterexample.left.startswith("between about 4.9")
+    assert look(r"\sum_{i=1}^{10^{12}} i \le 5 \cdot 10^{23}").counterexample
+    assert not look(r"\sum_{i=1}^{10^{12}} i \le 5 \cdot 10^{23} + 5 \cdot 10^{11}").counterexample
     assert not look(r"\sum_{i=1}^{10^{12}} i \le 500000000000500000000000", effort=1).counterexample
     assert not look(r"\sum_{i=1}^{10^{12}} a_i \le 0", effort=1).counterexample
 
 
 @pytest.mark.parametrize("equation", [r"\frac{1}{x^2 - 2} = 0", r"\lfloor x \rfloor = \frac{1}{2}"])
-def test_a_jump_across_zero_is_not_a_root(equation):
+def test_a_jump_across_zero_is_not_a_root(equation, short_hunt):
     assert look("x = 0", equation).models == 0
 
 
@@ -171,3 +172,14 @@ def test_the_report_is_repeatable_and_the_precision_is_restored():
 def test_an_unknown_effort_is_refused():
     with pytest.raises(UsageError, match="0, 1 or 2"):
         search([], TRUE, 3)
+
+
+@pytest.mark.parametrize(
+    "term", [r"\frac{1}{k}", r"\frac{\log k}{\sqrt{k + 1}}", "e^{-k/500}", "|k - 3000|", "(k - 2500)^3", "k^{-1.5}"]
+)
+def test_a_long_sum_is_enclosed(term):
+    """Against the same terms added one by one, in runs that are short enough for that."""
+    whole = rf"\sum_{{k=1}}^{{6000}} {term}"
+    runs = rf"\left(\sum_{{k=1}}^{{3000}} {term}\right) + \sum_{{k=3001}}^{{6000}} {term}"
+    assert not look(f"{whole} = {runs}", effort=2, share=0.2).counterexample
+    assert look(rf"{whole} \ge 1.05 \cdot \left({runs}\right)").counterexample

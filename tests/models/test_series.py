@@ -95,7 +95,7 @@ def test_a_sum_is_undefined_only_if_it_certainly_diverges(term, diverges):
     assert bool(report.undefined) == diverges
 
 
-def test_a_root_of_zero_is_no_counterexample():
+def test_a_root_of_zero_is_no_counterexample(short_hunt):
     report = search(r"\frac{d}{dx}(\sqrt{x^4}) = 2x")
     assert (report.counterexample, report.undefined) == (None, None)
     assert search(r"\frac{d}{dx}(\sqrt{x^4}) = x").counterexample

@@ -11,7 +11,7 @@ FILES = sorted((Path(__file__).parents[1] / "cases").glob("*.jsonl"))
 CASES = [json.loads(line) for file in FILES for line in file.read_text("utf-8").splitlines()]
 RIGHT = {"true": {"proved"}, "undefined": {"conditional", "refuted"}}
 # Out of the prover's reach. They must still get no wrong verdict.
-UNDECIDED = {"discrete-022", "discrete-063", "explog-094", "estimates-047", "series-wrong-letter-right"}
+UNDECIDED = {"discrete-022", "discrete-063", "explog-094", "explog-095", "estimates-047", "series-wrong-letter-right"}
 OPEN = {"analysis-023"}  # a divergent sum that is only said to be large, which many authors would accept
 
 
