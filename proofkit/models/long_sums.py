@@ -73,6 +73,10 @@ def _operate(op: str, args: list[arb_series]) -> arb_series:
             return x.exp()
         case "div" if y[0] > 0 or y[0] < 0:
             return x / y
+        case "abs" if x[0] > 0 or x[0] < 0:
+            return x if x[0] > 0 else -x
+        case "min" | "max" if x[0] > y[0] or x[0] < y[0]:
+            return x if (x[0] > y[0]) == (op == "max") else y
         case "log" if x[0] > 0:
             return x.log()
         case "sqrt" if x[0] > 0:

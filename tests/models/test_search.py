@@ -175,7 +175,16 @@ def test_an_unknown_effort_is_refused():
 
 
 @pytest.mark.parametrize(
-    "term", [r"\frac{1}{k}", r"\frac{\log k}{\sqrt{k + 1}}", "e^{-k/500}", "|k - 3000|", "(k - 2500)^3", "k^{-1.5}"]
+    "term",
+    [
+        r"\frac{1}{k}",
+        r"\frac{\log k}{\sqrt{k + 1}}",
+        "e^{-k/500}",
+        "|k - 3000|",
+        "(k - 2500)^3",
+        "k^{-1.5}",
+        r"\min(k, 99) + \max(k, 99)^2",
+    ],
 )
 def test_a_long_sum_is_enclosed(term):
     """Against the same terms added one by one, in runs that are short enough for that."""
