@@ -18,7 +18,7 @@ from proofkit.repairs.numbers import close
 from proofkit.repairs.samples import Samples, measure, sides
 from proofkit.repairs.slips import slips
 from proofkit.repairs.solved import Solver
-from proofkit.repairs.triviality import has_empty_range, is_clumsy, is_trivial
+from proofkit.repairs.triviality import has_empty_range, is_clumsy, is_trivial, repeats_itself
 from proofkit.repairs.writing import Candidate
 from proofkit.results import Counterexample, Edit, Repair, Verdict
 from proofkit.terms import REAL, App, Num, Term, Var, parts, stem
@@ -193,8 +193,9 @@ class _Search:
         if meaning in self._meanings:
             return None
         self._meanings.add(meaning)
-        if is_trivial(self._goal, goal, pairs, self._old_values):
-            return None
+        written = trials.posed(replace(self._premises, let=()), text) if self._premises.let else step
+        if repeats_itself((written or step).goals[0]) or is_trivial(self._goal, goal, pairs, self._old_values):
+            return None  # to unfold a definition is a step, though the sides then look alike
         if has_empty_range(self._goal, goal, self._samples):
             return None
         cost, touched, new = candidate.cost + self._weakness(goal, pairs), [], Outline(text)

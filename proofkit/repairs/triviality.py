@@ -14,7 +14,15 @@ _FEWEST = 6  # points from which to tell that something is constant
 
 def is_clumsy(old: Term, new: Term) -> bool:
     """Whether the new goal has gained a part that does nothing, or has lost all of its letters."""
-    return sum(map(_is_idle, subterms(new))) > sum(map(_is_idle, subterms(old))) or bool(old.free and not new.free)
+    before, after = (
+        sum(_is_idle(part) for side in sides(goal) or [goal] for part in subterms(side)) for goal in (old, new)
+    )
+    return after > before or bool(old.free and not new.free)
+
+
+def repeats_itself(goal: Term) -> bool:
+    both = sides(goal)
+    return both is not None and _shape(both[0]) == _shape(both[1])
 
 
 def is_trivial(old: Term, new: Term, values: _Values, old_values: _Values) -> bool:
@@ -22,8 +30,6 @@ def is_trivial(old: Term, new: Term, values: _Values, old_values: _Values) -> bo
     before, after = sides(old), sides(new)
     if before is None or after is None:
         return False
-    if _shape(after[0]) == _shape(after[1]):
-        return True
     if set(before) == set(after) or min(len(values), len(old_values)) < (_FEWEST if old.free else 1):
         return False
     varying, was_varying = _varying(values), _varying(old_values)

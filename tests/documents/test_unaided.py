@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from proofkit.documents import check_paths
+from proofkit.repairs import diagnosed
 
 JOINT = r"\text{the expectations are under one joint law}"
 
@@ -279,3 +280,16 @@ def test_a_sum_that_cancels_is_no_crash(check):
     text = r"""Let $W_t=\sum_i w_{t,i}$ and $p_{t,i}=w_{t,i}/W_t$ with $w_{t,i}>0$ and $c \in (0,1)$. Then
     \[ R \le \log\sum_i p_{t,i}(1-c l_{t,i}) \le -c\sum_i p_{t,i} l_{t,i}. \]"""
     assert check(text)[-1].verdict != "refuted"
+
+
+def test_an_unknown_that_cancels_hides_no_slip(check):
+    (result,) = check(r"Hence \[ \exp\left(-2 k \left(\sqrt{\frac{3 \log c}{k}}\right)^2\right) = c^{-3} \]")
+    assert result.verdict == "refuted"
+
+
+def test_a_repair_may_make_a_side_the_definition_of_the_other(tmp_path):
+    text = r"Let $g(u) = \frac{1}{1+u^2}$. \[ A = \frac{1}{1+u^2}\left(1+\frac{1}{1+u^2}\right) = g(u)(1-g(u)) \]"
+    (tmp_path / "a.tex").write_text(text, "utf-8")
+    step = check_paths([tmp_path / "a.tex"]).steps[-1]
+    changes = [repair.change for repair in diagnosed(step.premises, step.text, step.result).repairs]
+    assert r"write `-\frac{1}{1+u^2}` for `+\frac{1}{1+u^2}`" in changes

@@ -28,6 +28,7 @@ def repairs(claim, assume=()):
         (r"2x < 1 + x^2", r"2x \le 1 + x^2", []),
         (r"\sum_{k=1}^n k = \frac{n(n-1)}{2}", r"\sum_{k=1}^n k = \frac{n(n+1)}{2}", WHOLE),
         (r"\sum_{k=0}^{n} 2^k = 2^{n-1} - 1", r"\sum_{k=0}^{n} 2^k = 2^{n+1} - 1", WHOLE),
+        (r"\log(x^2) + \log y = \log x + \log y", r"\log(x^2) + \log y = 2\log x + \log y", ["x, y > 0"]),
         (r"a(b + c) = ab + bc", r"a(b + c) = ab + ac", []),
         (r"(p+q)^2 = p^2 + q^2", r"(p+q)^2 = p^2 + q^2 + 2p q", []),
         (r"\frac{1}{t} - \frac{1}{t+1} = \frac{1}{t+1}", r"\frac{1}{t} - \frac{1}{t+1} = \frac{1}{t(t+1)}", ["t > 0"]),

@@ -16,6 +16,7 @@ from proofkit.documents.unaided.rescues import (
     has_same_terms,
     has_same_unknowns,
     holds_in_a_special_case,
+    may_cancel,
     only_rearranges,
 )
 from proofkit.documents.unaided.signs import positives
@@ -141,7 +142,7 @@ def _by_definitions(inquiry: Inquiry) -> list[Trial]:
     return [
         trial
         for trial in inquiry.failures
-        if has_same_unknowns(trial.plan.tree)
+        if (has_same_unknowns(trial.plan.tree) or may_cancel(trial.plan.tree))
         and not trial.plan.hypotheses
         and all(fact.is_sure and fact.rule and not fact.is_value for fact in trial.plan.rewriting)
     ][:_MOST_READINGS]

@@ -8,6 +8,7 @@ from itertools import combinations, islice, product
 
 from proofkit import models
 from proofkit.documents.unaided.inquiry import Inquiry, Trial
+from proofkit.documents.unaided.plans import loose_ends
 from proofkit.informal import Expr, Notes, spell
 from proofkit.informal.arrays import DIMENSION, STAND_INS
 from proofkit.models.judge import Status
@@ -44,6 +45,14 @@ def has_same_unknowns(tree: Expr) -> bool:
         return False
     left, right = map(_unknowns, tree.args)
     return left == right and bool(left)
+
+
+def may_cancel(tree: Expr) -> bool:
+    """Whether one side of an equation has all the unknowns of the other, and each further one more than once."""
+    if tree.text != "=" or any(side.kind in ("symbol", "number") for side in tree.args):
+        return False
+    fewer, more = sorted(map(_unknowns, tree.args), key=len)
+    return bool(fewer) and fewer < more and not loose_ends(tree)
 
 
 def _unknowns(tree: Expr) -> set[Expr]:
