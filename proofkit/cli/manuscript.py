@@ -16,6 +16,8 @@ from proofkit.documents.settings import Settings
 from proofkit.errors import UsageError
 from proofkit.render.derivations import derivations, headings
 from proofkit.render.document import Options, shown_of
+from proofkit.render.gaps import assertions
+from proofkit.render.pieces import formula
 from proofkit.render.renaming import Renaming, renamed
 from proofkit.render.templating import check_folder
 from proofkit.render.words import Words
@@ -81,4 +83,8 @@ def _chains(path: Path, line: int, preambles: Sequence[Path], no_cache: bool) ->
     if not chains:
         where = f"{path}:{line}: no displayed step stands on this line" if line else f"{path}: it has no displayed step"
         raise UsageError(f"{where}; `proofkit check --verbose {path}` lists those that are found")
+    steps = (step for chain in chains for step in assertions(chain.proof))
+    if unset := [step.place for step in steps if formula(step.statement).kind == "code"]:
+        where = unset[0] + f" and {len(unset) - 1} more" * (len(unset) > 1)
+        warn(f"{where}: this is shown as its source, as it has an unknown command; name your macros with --preamble")
     return chains, {path, *(Path(event.source.name) for event in events if hasattr(event, "source"))}

@@ -128,9 +128,11 @@ def _with_reason(row: SetRow, reason: Spans, free: float, line: float) -> SetRow
     needed = SMALL * width(reason)
     if needed <= max(free, 0):
         return replace(row, reason=reason)
-    if free >= max(_NARROWEST_REASON, needed / 2.5):
+    widest = SMALL * max((span.width for span in reason if span.kind == "math"), default=0)  # TeX may not break it
+    if free >= max(_NARROWEST_REASON, needed / 2.5, 1.2 * widest):
         height = max(row.height, ceil(1.15 * needed / free) + 0.4)
         return replace(row, reason=reason, reason_room=round(0.92 * free / line, 2), height=height)
     # amsmath moves a reason that has no room beside its formula to a line of its own.
     share = 0.8 if needed > 0.7 * line else 0
+    reason = tuple(replace(s, kind="large") if s.kind == "math" and SMALL * s.width > 0.7 * line else s for s in reason)
     return replace(row, reason=reason, reason_room=share, height=row.height + LEADING * ceil(needed / (0.7 * line)))

@@ -91,6 +91,14 @@ def test_a_document_s_slip_is_refused_or_marked(mine):
     assert "gone.tex" in mine("render", "gone.tex", "--to", "beamer").err
 
 
+def test_a_formula_that_cannot_be_set_is_named(run):
+    Path("own.md").write_text("$$ \\loss(x) \\le \\loss(x) + 1 $$\n")
+    Path("macros.tex").write_text(r"\newcommand{\loss}{L}")
+    bare, helped = (run("render", "own.md", "--to", "latex", "--draft", *m) for m in ([], ["--preamble", "macros.tex"]))
+    assert "own.md:1: this is shown as its source" in bare.err
+    assert (helped.err, r"L(x) + 1" in helped.out) == ("", True)
+
+
 def test_no_output_tells_where_its_source_lies(mine):
     Path("private").mkdir()
     Path("notes.md").rename("private/notes.md")

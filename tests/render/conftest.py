@@ -99,6 +99,7 @@ def induction():
 def oversized():
     terms = " + ".join(rf"\frac{{a_{{{k}}}^2}}{{b_{{{k}}}}}" for k in range(30))
     steps = [("=", mean(terms), "inside brackets"), ("=", rf"\sqrt{{{terms}}}", "no place to break " * 12)]
+    steps += [("=", f"{INNER} + {INNER}", rf"since $\sqrt{{{' + '.join('x' * size)}}} > 0$") for size in (9, 40)]
     return make("oversized", statement=f"{terms} = 0", proof=(chain(terms, *steps, *[(r"\le", INNER, "again")] * 20),))
 
 

@@ -94,6 +94,11 @@ def test_reasons_are_translated(language, expected, course):
     assert "linearity" not in output
 
 
+def test_a_chinese_title_stays_on_its_line(theorem, typeset):
+    title = "Hoeffding 不等式"
+    assert title in typeset(render([theorem("t")], Format.BEAMER, Options(title=title, language=Language.CHINESE)))
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
