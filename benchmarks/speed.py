@@ -25,8 +25,11 @@ import psutil
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
+import proofkit
+
 CLAIMS = Path(__file__).resolve().parents[1] / "tests" / "cases" / "scalar.jsonl"
 PROOFKIT = (sys.executable, "-m", "proofkit")
+SYMPY = (sys.executable, "-c", "import sympy")
 REPEATS = 5
 
 
@@ -50,10 +53,6 @@ def seconds(*command: str) -> float:
     return time.perf_counter() - start
 
 
-def typical(*command: str) -> float:
-    return median([seconds(*command) for _ in range(REPEATS + 1)][1:])
-
-
 def seconds_and_megabytes(*command: str) -> tuple[float, float]:
     """The memory is that of all its processes together, with the pages that they share counted once."""
     start, peak = time.perf_counter(), 0
@@ -71,15 +70,13 @@ def seconds_and_megabytes(*command: str) -> tuple[float, float]:
 class Bench:
     def __init__(self, folder: Path, seed: int, peer: str | None) -> None:
         self.folder, self.seed, self.peer = folder, seed, peer
-        self.sympy = typical(sys.executable, "-c", "import sympy")
+        self.sympy = median([seconds(*SYMPY) for _ in range(REPEATS + 1)][1:])
 
     def written(self, name: str, text: str) -> str:
         (self.folder / name).write_text(text, "utf-8")
         return str(self.folder / name)
 
     def claims(self) -> Iterator[Row]:
-        import proofkit
-
         rows, ours = [json.loads(line) for line in CLAIMS.read_text("utf-8").splitlines()], {}
         proofkit.prove(r"x^3 + 2 \ge x", ["x > 0"])  # neither side's start-up is counted
         for row in rows:
@@ -99,8 +96,13 @@ class Bench:
         yield Row(f"The median of the {len(both)} that both decide, to z3", middle, "ms", peer_middle or None, 0.5)
 
     def start(self) -> Iterator[Row]:
-        yield Row("`--help`", typical(*PROOFKIT, "--help"), "s", self.sympy, 1 / 3)
-        yield Row("`prove` of a simple claim", typical(*PROOFKIT, "prove", r"2ab \le a^2 + b^2"), "s", self.sympy, 1)
+        """These are so short that each run is paired with an import, in case the machine's speed drifts."""
+        for work, arguments, target in (
+            ("`--help`", ["--help"], 1 / 3),
+            ("`prove` of a simple claim", ["prove", r"2ab \le a^2 + b^2"], 1),
+        ):
+            ours, theirs = zip(*((seconds(*PROOFKIT, *arguments), seconds(*SYMPY)) for _ in range(9)), strict=True)
+            yield Row(work, median(ours), "s", median(theirs), target)
 
     def course(self) -> Iterator[Row]:
         for is_directed, kind in ((True, "with directives"), (False, "with none")):
@@ -128,8 +130,15 @@ class Bench:
         files = (self.written("many.py", courses.theorem_file(number, self.seed)) for number in (30, 300))
         small, large = (seconds(*PROOFKIT, "verify", "--no-cache", file) for file in files)
         yield Row("300 theorems, to 30", large, "s", small, 12)
-        small, large = (typical(*PROOFKIT, "prove", courses.long_claim(terms, self.seed)) for terms in (10, 100))
-        yield Row("An identity of 400 terms, to 40", large, "s", small, 12)
+        small, large = (median(_proving(courses.long_claim(size, seed)) for seed in range(9)) for size in (4, 40))
+        yield Row("An identity of 160 terms, to 16, without start-up", 1000 * large, "ms", 1000 * small, 12)
+
+
+def _proving(claim: str) -> float:
+    start = time.perf_counter()
+    if proofkit.prove(claim).verdict != "proved":
+        raise AssertionError(f"not proved: {claim}")
+    return time.perf_counter() - start
 
 
 async def _updates(path: Path, text: str, random: Random) -> float:
@@ -162,11 +171,11 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is compiled
+        os.environ.pop("PROOFKIT_WORKERS", None)
         os.environ["PROOFKIT_CACHE_DIR"] = str(Path(folder, "cache"))
         bench = Bench(Path(folder), arguments.seed, arguments.peer)
-        print(
-            f"Python {platform.python_version()}, {os.cpu_count()} cores; importing SymPy takes {bench.sympy:.2f} s\n"
-        )
+        machine = f"Python {platform.python_version()}, {os.process_cpu_count()} cores"
+        print(f"{machine}; importing SymPy takes {bench.sympy:.2f} s\n")
         print("| work | measured | ratio | target | met |\n|---|--:|--:|--:|---|")
         for part in arguments.only.split(","):
             for row in getattr(bench, part)():

@@ -24,6 +24,8 @@ _PATIENCE = 1.0  # seconds between reports of progress, and the most that an out
 _PAUSE = 0.3  # seconds with no edit, after which repairs are sought
 _SUFFIXES = {"latex": ".tex", "tex": ".tex", "plaintex": ".tex", "markdown": ".md", "quarto": ".qmd", "rmd": ".rmd"}
 
+type _Change = types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams | types.DidSaveTextDocumentParams
+
 
 class Session:
     def __init__(self, server: LanguageServer, desk: Desk) -> None:
@@ -161,15 +163,9 @@ def serve(desk: Desk) -> None:
     session = Session(server, desk)
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
-    def opened(parameters: types.DidOpenTextDocumentParams) -> None:
-        session.changed(parameters.text_document.uri)
-
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
-    def edited(parameters: types.DidChangeTextDocumentParams) -> None:
-        session.changed(parameters.text_document.uri)
-
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
-    def saved(parameters: types.DidSaveTextDocumentParams) -> None:
+    def changed(parameters: _Change) -> None:
         session.changed(parameters.text_document.uri)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
