@@ -126,7 +126,8 @@ lemma(
 
 INDEPENDENT = [r"X_i \text{ independent}", r"X_i \sim D_i", r"\forall i \in [n]: i \text{ sampled}"]
 FIRST = r"\forall x: \forall y: ((\forall i \in [n]: x_i = y_i) \implies f(x) = f(y))"
-DIFFERENCES = r"\forall k \in [n]: \forall x: \forall z: |f(x[k := z]) - f(x)| \le c_k"
+SAMPLE = r"\in \operatorname{supp}(\bigotimes_i D_i)"
+DIFFERENCES = r"\forall k \in [n]: \forall x \sim \bigotimes_i D_i: \forall z \sim D_k: |f(x[k := z]) - f(x)| \le c_k"
 LAST = r"\mathbb{{E}}_{{z \sim D_{{n + 1}}}}[{}]".format
 
 lemma(
@@ -151,20 +152,28 @@ lemma(
                 have(
                     r"|g(u[j := w]) - g(u)| \le c_j",
                     have(r"u[j := w][n + 1 := y] \equiv u[n + 1 := y][j := w]"),
+                    have(
+                        r"|f(u[n + 1 := y][j := w]) - f(u[n + 1 := y])| \le c_j",
+                        have(f"u[n + 1 := y] {SAMPLE}", by="update_possible"),
+                        assume=r"y \in \operatorname{supp}(D_{n + 1})",
+                    ),
                     chain(
                         r"|g(u[j := w]) - g(u)| = |" + LAST("f(u[n + 1 := z][j := w]) - f(u[n + 1 := z])") + "|",
                         step(r"\le " + LAST("|f(u[n + 1 := z][j := w]) - f(u[n + 1 := z])|"), by="expect_absolute"),
                         r"\le c_j",
                     ),
-                    assume=r"j \in [n]",
+                    assume=[r"j \in [n]", f"u {SAMPLE}", r"w \in \operatorname{supp}(D_j)"],
                 ),
                 have(
                     LAST(r"e^{s \cdot (f(u[n + 1 := z]) - g(u))}") + r" \le e^{s^2 c_{n + 1}^2 / 8}",
-                    chain(
-                        r"f(u[n + 1 := y]) - f(u[n + 1 := w]) = f(u[n + 1 := w][n + 1 := y]) - f(u[n + 1 := w])",
-                        r"\le c_{n + 1}",
+                    have(
+                        r"f(u[n + 1 := y]) - f(u[n + 1 := w]) \le c_{n + 1}",
+                        have(f"u[n + 1 := w] {SAMPLE}", by="update_possible"),
+                        have(r"|f(u[n + 1 := w][n + 1 := y]) - f(u[n + 1 := w])| \le c_{n + 1}"),
+                        assume=[rf"{each} \in \operatorname{{supp}}(D_{{n + 1}})" for each in "yw"],
                     ),
                     by=use("hoeffding_oscillation", c="c_{n + 1}"),
+                    assume=f"u {SAMPLE}",
                 ),
                 have(r"\mathbb{E}[f(X)] = \mathbb{E}[g(X)]", by=use("expect_coordinate", D="D", f="f", k="n + 1")),
                 let(r"\mu = \mathbb{E}[g(X)]"),

@@ -4,7 +4,7 @@ from proofkit import chain, conclude, definition, have, let, obtain, step, theor
 
 SAMPLE = [r"n \in \mathbb{Z}", r"n \ge 1", r"Z, Z_i \text{ iid}"]
 FINITE = [r"H \text{ finite}", r"H \ne \emptyset"]
-LOSS = r"\forall h \in H: \forall z: 0 \le \ell(h, z) \le 1"
+LOSS = r"\forall h \in H: 0 \le \ell(h, Z) \le 1"
 CONFIDENCE = r"0 < \delta \le 1"
 RADIUS = r"\sqrt{\frac{\log(2|H| / \delta)}{2n}}"
 
@@ -122,7 +122,7 @@ theorem(
         *SAMPLE,
         r"k \in \mathbb{Z}",
         r"k \ge 1",
-        r"\forall j \in [k]: \forall z: 0 \le \ell(f_j, z) \le 1",
+        r"\forall j \in [k]: 0 \le \ell(f_j, Z) \le 1",
         CONFIDENCE,
     ],
     let="risk",

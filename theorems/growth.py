@@ -2,7 +2,7 @@
 
 from proofkit import chain, definition, have, induction, lemma, let, obtain, step, theorem, witness
 
-CLASS = [r"\mathcal{F} \ne \emptyset", r"\forall f \in \mathcal{F}: f(z) \in \{-1, 1\}"]
+CLASS = [r"\mathcal{F} \ne \emptyset", r"\forall f \in \mathcal{F}: \forall z: f(z) \in \{-1, 1\}"]
 VC_DIMENSION = r"\mathrm{VCAtMost}(\mathcal{F}, d)"
 MASK = (
     r"\mathrm{Sh}_n(A, u) \iff"

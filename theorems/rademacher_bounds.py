@@ -16,8 +16,9 @@ from proofkit import (
 N = [r"n \in \mathbb{Z}", r"n \ge 1"]
 SIGNS = r"\epsilon_i \text{ Rademacher}"
 SAMPLE = [*N, r"Z, Z_i \text{ iid}", SIGNS]
-LOSS = [r"\forall h \in H: \forall z: a \le \ell(h, z) \le b", "a < b"]
+LOSS = [r"\forall h \in H: a \le \ell(h, Z) \le b", "a < b"]
 CONFIDENCE = r"0 < \delta \le 1"
+POSSIBLE = r"\in \operatorname{supp}(\bigotimes_i \mathrm{Law}(Z))"
 GAP = r"\sup_{h \in H} (R(h) - \hat{R}(h))"
 RADIUS = r"(b - a) \sqrt{\frac{\log(1 / \delta)}{2n}}"
 
@@ -51,13 +52,14 @@ lemma(
                 r"f(u) \le \sup_{h \in H} (R(h) - \frac{1}{n} (\sum_{i=1}^n \ell(h, v_i)) + \frac{b - a}{n})",
                 r"= f(v) + \frac{b - a}{n}",
             ),
-            assume=[r"j \in [n]", r"\forall i \in [n]: (i \ne j \implies u_i = v_i)"],
+            assume=[r"j \in [n]", f"u {POSSIBLE}", f"v {POSSIBLE}", r"\forall i \in [n]: (i \ne j \implies u_i = v_i)"],
         ),
         have(
             r"|f(u[j := w]) - f(u)| \le \frac{b - a}{n}",
+            have(f"u[j := w] {POSSIBLE}", by="update_possible"),
             have(r"f(u[j := w]) - f(u) \le \frac{b - a}{n}"),
             have(r"f(u) - f(u[j := w]) \le \frac{b - a}{n}"),
-            assume=r"j \in [n]",
+            assume=[r"j \in [n]", f"u {POSSIBLE}", r"w \in \operatorname{supp}(\mathrm{Law}(Z))"],
         ),
         have("f(u) = f(v)", assume=r"\forall i \in [n]: u_i = v_i"),
         have(r"t \ge 0"),
@@ -98,7 +100,7 @@ lemma(
     "single_estimate",
     "The estimate for one hypothesis",
     about="Hoeffding's inequality, solved for the deviation.",
-    assume=[*N, r"Z, Z_i \text{ iid}", r"\forall z: a \le \ell(f, z) \le b", "a < b", CONFIDENCE],
+    assume=[*N, r"Z, Z_i \text{ iid}", r"a \le \ell(f, Z) \le b", "a < b", CONFIDENCE],
     let="risk",
     claim=rf"\mathbb{{P}}(\hat{{R}}(f) - R(f) > {RADIUS}) \le \delta",
     proof=[
@@ -188,7 +190,7 @@ theorem(
         r"1 \le d \le n",
         r"Z_i \text{ iid}",
         SIGNS,
-        r"\forall f \in \mathcal{F}: f(z) \in \{-1, 1\}",
+        r"\forall f \in \mathcal{F}: \forall z: f(z) \in \{-1, 1\}",
         r"\mathrm{VCAtMost}(\mathcal{F}, d)",
     ],
     let=["rademacher_average", "vc_dimension"],

@@ -43,7 +43,7 @@ CLASSES = [
     r"\epsilon_i \text{ Rademacher}",
     r"0 < \delta \le 1",
     EACH + r"H_k \ne \emptyset",
-    EACH + r"\forall h \in H_k: \forall z: 0 \le \ell(h, z) \le 1",
+    EACH + r"\forall h \in H_k: 0 \le \ell(h, Z) \le 1",
     EACH + r"0 < w_k \le 1",
     SHARES,
     EACH + r"p_k \ge " + PENALTY("_k", "_k"),

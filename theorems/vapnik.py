@@ -23,7 +23,7 @@ theorem(
     "Symmetrization in probability",
     about="If some risk is far above its estimate, then most likely so is its estimate on a second sample."
     " That event involves only $2n$ examples.",
-    assume=[*N, GHOSTS, r"\forall h \in H: \forall z: 0 \le \ell(h, z) \le 1", "t > 0", r"n t^2 \ge 2"],
+    assume=[*N, GHOSTS, r"\forall h \in H: 0 \le \ell(h, Z) \le 1", "t > 0", r"n t^2 \ge 2"],
     let=["risk", r"\hat{R}'(h) = \frac{1}{n} \sum_{i=1}^n \ell(h, Z'_i)"],
     claim=rf"\mathbb{{P}}({GAP} > t) \le 2 \mathbb{{P}}({GHOST_GAP} > t/2)",
     proof=[

@@ -43,6 +43,11 @@ law(
     have("p(y)", assume=r"y \in \operatorname{supp}(D_k)", by=use("outcome_entry", D="D", k="k", z="y")),
 )
 law(
+    "update_possible",
+    [r"x \in \operatorname{supp}(\bigotimes_i D_i)", r"z \in \operatorname{supp}(D_k)"],
+    r"x[k := z] \in \operatorname{supp}(\bigotimes_i D_i)",
+)
+law(
     "expect_product",
     COUNT,
     rf"{SAMPLE}[\prod_{{i=1}}^n f_i(x_i)] = \prod_{{i=1}}^n \mathbb{{E}}_{{z \sim D_i}}[f_i(z)]",
