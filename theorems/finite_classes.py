@@ -100,7 +100,8 @@ theorem(
 theorem(
     "bias_variance",
     "The trade-off between bias and variance",
-    about="In the bound for empirical risk minimization, a larger class lowers the first term and raises the second.",
+    about="In the bound for empirical risk minimization, a larger class can only lower the first term"
+    " and raise the second.",
     assume=[*SAMPLE, r"H' \text{ finite}", r"H \subset H'", r"H \ne \emptyset", CONFIDENCE],
     let=["risk", r"\mathrm{Bias}(H) = \min_{h \in H} R(h)", rf"\mathrm{{Variance}}(H) = 2{RADIUS}"],
     claim=r"\mathrm{Bias}(H') \le \mathrm{Bias}(H) \land \mathrm{Variance}(H) \le \mathrm{Variance}(H')",

@@ -204,6 +204,38 @@ theorem(
     ],
 )
 
+theorem(
+    "vc_of_halfspaces",
+    "A class of affine classifiers has a small VC dimension",
+    about="This is the form in which the bounds by the VC dimension use it.",
+    assume=[
+        DIMENSION,
+        r"\forall f \in \mathcal{F}: \exists w \in \mathbb{R}^d: \exists b:"
+        r" \forall x: ((\sum_{j=1}^d w_j x_j) + b > 0 \iff f(x) = 1)",
+    ],
+    let="vc_dimension",
+    claim=r"\mathrm{VCAtMost}(\mathcal{F}, d + 1)",
+    proof=[
+        let("affine_shattering"),
+        have(
+            r"|A| \le d + 1",
+            have(
+                rf"\exists w: \exists c: \forall x \in A: ({AFFINE} > 0 \iff x \in P)",
+                have(r"\exists f \in \mathcal{F}: \forall z \in A: (f(z) = 1 \iff z \in P)"),
+                obtain("g", r"g \in \mathcal{F} \land (\forall z \in A: (g(z) = 1 \iff z \in P))"),
+                obtain("u", r"\exists b: \forall x: ((\sum_{j=1}^d u_j x_j) + b > 0 \iff g(x) = 1)"),
+                obtain("a", r"\forall x: ((\sum_{j=1}^d u_j x_j) + a > 0 \iff g(x) = 1)"),
+                witness("u"),
+                witness("a"),
+                assume=r"P \subset A",
+            ),
+            have(r"\mathrm{Halved}(A)"),
+            by=use("vc_halfspaces", d="d"),
+            assume=[r"A \text{ finite}", r"\mathrm{Shatters}(\mathcal{F}, A)"],
+        ),
+    ],
+)
+
 lemma(
     "margin_sum",
     "A signed sum of separated points is long",

@@ -148,26 +148,27 @@ law(
     r"\frac{\|w - u\|^2 - \|v - u\|^2}{2\eta} \le \frac{D^2}{2\eta}",
 )
 
+DESCENT = [
+    DIMENSION,
+    r"T \in \mathbb{N}",
+    r"K \subset \mathbb{R}^d",
+    r"w_t, g_t \in \mathbb{R}^d",
+    CONVEX,
+    r"u \in K",
+    r"\|w_1 - u\| \le D",
+    r"\forall t \in [T]: \|g_t\| \le G",
+    r"\forall t \in [T]: \forall a \in K: f_t(a) \ge f_t(w_t) + \langle g_t, a - w_t \rangle",
+    r"\forall t \in [T]: w_{t + 1} \in K",
+    r"\forall t \in [T]: \forall a \in K: \|w_{t + 1} - (w_t - \eta g_t)\| \le \|a - (w_t - \eta g_t)\|",
+]
+
 theorem(
     "ogd_regret",
     "The regret of online gradient descent",
     about="In round $t$ the learner plays $w_t$, meets a convex loss $f_t$ with the subgradient $g_t$ there,"
-    " steps against it and returns to the nearest point of the convex set $K$. It does almost as well as any fixed $u$:"
-    r" with $\eta = D/(G\sqrt{T})$ the bound is $DG\sqrt{T}$.",
-    assume=[
-        DIMENSION,
-        r"T \in \mathbb{N}",
-        r"K \subset \mathbb{R}^d",
-        r"w_t, g_t \in \mathbb{R}^d",
-        CONVEX,
-        r"u \in K",
-        r"\eta > 0",
-        r"\|w_1 - u\| \le D",
-        r"\forall t \in [T]: \|g_t\| \le G",
-        r"\forall t \in [T]: \forall a \in K: f_t(a) \ge f_t(w_t) + \langle g_t, a - w_t \rangle",
-        r"\forall t \in [T]: w_{t + 1} \in K",
-        r"\forall t \in [T]: \forall a \in K: \|w_{t + 1} - (w_t - \eta g_t)\| \le \|a - (w_t - \eta g_t)\|",
-    ],
+    " steps against it and returns to the nearest point of the convex set $K$."
+    " It does almost as well as any fixed $u$.",
+    assume=[*DESCENT, r"\eta > 0"],
     claim=r"\sum_{t=1}^T (f_t(w_t) - f_t(u)) \le \frac{D^2}{2\eta} + \frac{\eta G^2 T}{2}",
     proof=[
         let(r"\Phi(t) = \frac{\eta G^2 t}{2} - \frac{\|w_t - u\|^2}{2\eta}"),
@@ -190,6 +191,24 @@ theorem(
             step(r"\sum_{t=1}^T (f_t(w_t) - f_t(u)) \le \Phi(T + 1) - \Phi(1)", by=use("sum_of_increments", a=r"\Phi")),
             r"= \frac{\|w_1 - u\|^2 - \|w_{T + 1} - u\|^2}{2\eta} + \frac{\eta G^2 T}{2}",
             step(r"\le \frac{D^2}{2\eta} + \frac{\eta G^2 T}{2}", by=use("start_is_near", v="w_{T + 1}", w="w_1")),
+        ),
+    ],
+)
+
+theorem(
+    "ogd_tuned",
+    "Online gradient descent with the best step size",
+    about="The step size that makes the two terms equal gives a regret that grows only as the root of $T$.",
+    assume=[*DESCENT, "D > 0", "G > 0", r"T \ge 1", r"\eta = \frac{D}{G \sqrt{T}}"],
+    claim=r"\sum_{t=1}^T (f_t(w_t) - f_t(u)) \le DG \sqrt{T}",
+    proof=[
+        have(r"\eta > 0"),
+        chain(
+            step(
+                r"\sum_{t=1}^T (f_t(w_t) - f_t(u)) \le \frac{D^2}{2\eta} + \frac{\eta G^2 T}{2}",
+                by=use("ogd_regret", {r"\eta": r"\eta"}, **{each: each for each in "DGKTdfguw"}),
+            ),
+            r"= DG \sqrt{T}",
         ),
     ],
 )

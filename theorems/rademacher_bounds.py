@@ -209,7 +209,7 @@ theorem(
 theorem(
     "vc_rate_vanishes",
     "The VC bound on the Rademacher average tends to zero",
-    about="So a class of finite VC dimension can be learned.",
+    about="So the Rademacher average of a class of finite VC dimension tends to 0.",
     assume=[r"d \ge 1", r"\gamma > 0"],
     claim=r"\exists N: \forall n \ge N: (n \ge d \land \sqrt{\frac{2d \log(en/d)}{n}} \le \gamma)",
     proof=[

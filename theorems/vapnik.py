@@ -192,3 +192,65 @@ theorem(
         ),
     ],
 )
+
+MEAN = r"\mathbb{{E}}[\sup_{{f \in \mathcal{{F}}}} \frac{{1}}{{n}} \sum_{{i=1}}^n \epsilon_i {}]".format
+RATE, SLACK = r"\sqrt{\frac{2d \log(en/d)}{n}}", r"\sqrt{\frac{\log(1 / \delta)}{2n}}"
+DIMENSION = [r"n \in \mathbb{Z}", r"d \in \mathbb{Z}", r"1 \le d \le n", CLASS, r"\mathrm{VCAtMost}(\mathcal{F}, d)"]
+
+lemma(
+    "vc_rademacher_of_inputs",
+    "The Rademacher average on the inputs of a sample",
+    about="The labels play no part, so the inputs are $n$ points like any others.",
+    assume=[*DIMENSION, r"Z_i \text{ iid}", SIGNS],
+    let="vc_dimension",
+    claim=MEAN("f(x(Z_i))") + rf" \le {RATE}",
+    proof=[
+        let("growth_function", r"A = \{(f(x(Z_i)))_{i=1}^n : f \in \mathcal{F}\}"),
+        have(r"G_{\mathcal{F}}(n) \le (\frac{en}{d})^d", by="sauer_bound"),
+        chain(
+            MEAN("f(x(Z_i))"),
+            r"= \mathbb{E}_Z[\mathbb{E}_\epsilon[\sup_{a \in A} \frac{1}{n} \sum_{i=1}^n \epsilon_i a_i]]",
+            step(r"\le \mathbb{E}_Z[\frac{\sqrt{n} \sqrt{2 \log |A|}}{n}]", by="massart"),
+            r"\le \frac{\sqrt{n} \sqrt{2 \log G_{\mathcal{F}}(n)}}{n}",
+            r"\le \frac{\sqrt{n} \sqrt{2 \log((\frac{en}{d})^d)}}{n}",
+            f"= {RATE}",
+        ),
+    ],
+)
+
+theorem(
+    "vc_generalization",
+    "A class of finite VC dimension can be learned",
+    about="The Rademacher bound for the zero-one loss, with the VC dimension in place of the Rademacher average.",
+    assume=[*DIMENSION, r"Z, Z_i \text{ iid}", r"\forall z: y(z) \in \{-1, 1\}", r"0 < \delta \le 1"],
+    let=["classification_risk", "vc_dimension"],
+    claim=rf"\mathbb{{P}}({LARGEST} \le {RATE} + {SLACK}) \ge 1 - \delta",
+    proof=[
+        have(
+            rf"\mathbb{{P}}({LARGEST} \le {RATE} + {SLACK}) \ge 1 - \delta",
+            let(
+                r"L = \mathbb{E}[\sup_{g \in \{z \mapsto \ell(f, z) : f \in \mathcal{F}\}}"
+                r" \frac{1}{n} \sum_{i=1}^n \epsilon_i g(Z_i)]"
+            ),
+            chain(
+                "2L = 2 " + MEAN(r"\ell(f, Z_i)"),
+                step("= " + MEAN("f(x(Z_i))"), by="zero_one_rademacher"),
+                step(rf"\le {RATE}", by=use("vc_rademacher_of_inputs", d="d", x="x")),
+            ),
+            chain(
+                rf"\mathbb{{P}}({LARGEST} \le {RATE} + {SLACK})",
+                rf"\ge \mathbb{{P}}({LARGEST} \le 2L + (1 - 0) {SLACK})",
+                step(
+                    r"\ge 1 - \delta",
+                    by=use(
+                        "rademacher_bound",
+                        {r"\delta": r"\delta", r"\ell": r"f \mapsto z \mapsto \ell(f, z)"},
+                        a="0",
+                        b="1",
+                    ),
+                ),
+            ),
+            assume=SIGNS,
+        )
+    ],
+)

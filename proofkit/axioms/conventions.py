@@ -6,6 +6,8 @@ BOUNDED = "Every supremum over a class is finite."
 CONVENTIONS = (
     INTEGRABLE,
     BOUNDED,
+    "Both of those are taken of a proof as well as of its statement. For an infinite class they are yours to check.",
+    "A letter that only a hypothesis has, as an index or a function's argument, is universal within that hypothesis.",
     "A class that a supremum ranges over is not empty. In `prove` and `check`, no set that is named is empty.",
     "Each entry of a sample that a statement reads is drawn at random.",
     "In `prove` and `check`, what is assumed is also assumed to be defined.",

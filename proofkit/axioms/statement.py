@@ -18,7 +18,7 @@ Role = Literal["simplify", "fact", "backward", "step"]
 
 @dataclass(frozen=True, kw_only=True)
 class Statement:
-    """Hypotheses, definitions and a claim, in LaTeX. Every symbol in them is universal."""
+    """Hypotheses, definitions and a claim, in LaTeX. Every symbol that is free in their terms is universal."""
 
     name: str
     claim: str
