@@ -64,7 +64,8 @@ def prepared(
     entries, axioms = outline.theorems(), outline.axioms(options.axioms)
     only = [entry.title for entry in entries if entry.name in options.named] if len(options.named) == 1 else []
     # What a chain from a document takes for granted is about its own letters, so it cannot be said once for all.
-    is_said_once = len(shown) > 1 and not options.fragment and all(entry.number for entry in entries)
+    together = [each for each in shown if each.kind != "derivation"]
+    is_said_once = len(together) > 1 and not options.fragment
     heading = "title" if not options.named else "own_title" if any(each.number for each in entries) else "chains_title"
     values: dict[str, object] = {
         "title": prose(options.title) or next(iter(only), ()) or words.say(heading),
@@ -73,7 +74,7 @@ def prepared(
         "theorems": entries,
         "axioms": axioms,
         "laws": outline.laws(),
-        "regularity": outline.regularity(shown) if is_said_once else (),
+        "regularity": outline.regularity(together) if is_said_once else (),
         "fragment": options.fragment,
         "detail": options.detail,
     }

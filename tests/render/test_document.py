@@ -86,7 +86,9 @@ def test_conditional_says_what_it_rests_on(to, leaning):
 @pytest.mark.parametrize(("options", "count"), [(Options(), 1), (Options(fragment=True), 2)])
 def test_regularity_is_said_once_for_all_or_else_with_each(to, options, count, theorem):
     results = [theorem(name, regularity=("Every sum converges.",)) for name in "ab"]
-    assert render(results, to, options).count("every sum converges") == count
+    results.append(theorem("c", kind="derivation", statement="", regularity=("Nothing is random: $c$.",)))
+    output = render(results, to, options)
+    assert (output.count("every sum converges"), output.count("nothing is random")) == (count, 1)
 
 
 def test_laws_are_left_out_unless_named(course):
