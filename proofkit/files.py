@@ -57,7 +57,7 @@ def write_texts(
             if path.exists() and not path.is_file():
                 path.write_bytes(content)  # a pipe or a device must not be replaced, and a folder is refused here
                 continue
-            target = Path(os.path.realpath(path))  # a link keeps pointing at the file
+            target = path.resolve()  # a link keeps pointing at the file
             staged[target] = target.with_name(f".proofkit-{os.getpid()}-{len(staged)}.tmp")
             _stage(staged[target], target, content)
         guard()

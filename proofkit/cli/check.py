@@ -15,7 +15,6 @@ from proofkit.cli.terminal import print_json, progress, say, warn
 from proofkit.documents import CheckedStep, Problem, Report, check_paths, fixes, patches
 from proofkit.documents.baseline import NAME, Baseline, Entry
 from proofkit.documents.fixes import Fix
-from proofkit.documents.folders import real
 from proofkit.documents.settings import Settings
 from proofkit.documents.splicing import Shelf
 from proofkit.work import Desk
@@ -39,7 +38,9 @@ class Check:
         self._options, self._desk = options, desk
         self._strict = settings.strict if options.strict is None else options.strict
         self._baseline = options.baseline or settings.baseline
-        self.files = {real(file) for file in (settings.file, self._baseline) if file and file.exists()}  # so far read
+        self.files = {
+            file.resolve() for file in (settings.file, self._baseline) if file and file.exists()
+        }  # so far read
         self._report = Report()
         self._found: list[Finding] = []
         self._stale: list[Entry] = []

@@ -12,7 +12,7 @@ import watchfiles
 
 from proofkit.cli.check import Check, Options
 from proofkit.cli.terminal import clear, warn
-from proofkit.documents.folders import LATEX, MARKDOWN, SUPPORT, files_in, real, upward
+from proofkit.documents.folders import LATEX, MARKDOWN, SUPPORT, files_in, upward
 from proofkit.documents.settings import NAME, Settings
 from proofkit.errors import UsageError
 from proofkit.work import Desk
@@ -20,7 +20,7 @@ from proofkit.work import Desk
 
 def watch(options: Options, desk: Desk) -> NoReturn:
     """Until Ctrl-C. A file that is missing or half saved is reported, and looked at again when it changes."""
-    files = {real(path) for path in (*options.paths, *options.preambles)}
+    files = {path.resolve() for path in (*options.paths, *options.preambles)}
     while True:
         clear()
         started, read = time.time(), set[Path]()
@@ -41,8 +41,8 @@ def watch(options: Options, desk: Desk) -> NoReturn:
 
 def _wait(files: Collection[Path], read: Collection[Path], paths: Collection[Path], since: float) -> None:
     """Folders are watched, since editors save by replacing the file; but not their whole trees, which may be vast."""
-    named = [real(path) for path in paths]
-    inside = [real(file) for folder in named if folder.is_dir() for file in files_in(folder, Settings())]
+    named = [path.resolve() for path in paths]
+    inside = [file.resolve() for folder in named if folder.is_dir() for file in files_in(folder, Settings())]
     folders = {each.parent for each in (*files, *inside)} | {each for path in named for each in upward(path / NAME)}
 
     def matters(_: watchfiles.Change, name: str) -> bool:

@@ -51,7 +51,7 @@ class Baseline:
         return cls(path, (_entry(path, number, each) for number, each in enumerate(document["findings"], 1)))
 
     def entry(self, file: str, kind: str, text: str) -> Entry:
-        name = os.path.relpath(os.path.realpath(file), os.path.dirname(os.path.realpath(self.path)))
+        name = os.path.relpath(Path(file).resolve(), self.path.resolve().parent)
         return Entry(Path(name).as_posix(), kind, "".join(text.split()))
 
     def accepts(self, entry: Entry) -> bool:
@@ -62,8 +62,8 @@ class Baseline:
 
     def stale(self, checked: Sequence[Path]) -> list[Entry]:
         """The entries that accepted nothing, although their file is among those checked, or is gone."""
-        folder, roots = Path(os.path.realpath(self.path)).parent, {Path(os.path.realpath(path)) for path in checked}
-        files = {name: Path(os.path.realpath(folder / name)) for name in {entry.file for entry in self._unused}}
+        folder, roots = self.path.resolve().parent, {path.resolve() for path in checked}
+        files = {name: (folder / name).resolve() for name in {entry.file for entry in self._unused}}
         seen = {name for name, file in files.items() if roots & {file, *file.parents} or not os.path.exists(file)}
         return sorted(entry for entry in self._unused.elements() if entry.file in seen)
 

@@ -15,33 +15,29 @@ _GENERATED = frozenset({"node_modules", "_site", "_build", "_book", "_freeze", "
 _MAX_PARENTS = 3  # in which a main file is looked for, where nothing marks the top of the project
 
 
-def real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
-
-
 def tidy(path: Path) -> Path:
     """Without `..`, unless that would name another file."""
     short = Path(os.path.normpath(path))
-    return short if real(short) == real(path) else path
+    return short if short.resolve() == path.resolve() else path
 
 
 def files_in(folder: Path, settings: Settings) -> list[Path]:
     """In the order of their names, with numbers compared as numbers. Links that lead out of the project are left."""
     found: list[Path] = []
-    top = marked_root(real(folder)) or real(folder)
+    top = marked_root(folder.resolve()) or folder.resolve()
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name[0] != "." and name not in _GENERATED]
         found += [Path(parent, name) for name in names if name[0] != "." and name.lower().endswith(LATEX + MARKDOWN)]
     kept = [
         file
         for file in found
-        if os.path.isfile(file) and not settings.excludes(file) and real(file).is_relative_to(top)
+        if os.path.isfile(file) and not settings.excludes(file) and file.resolve().is_relative_to(top)
     ]
     return sorted(kept, key=lambda file: re.sub(r"\d+", lambda number: number[0].zfill(9), file.as_posix()))
 
 
 def _is_too_wide(folder: Path) -> bool:
-    return folder == folder.parent or folder == real(Path(os.path.expanduser("~")))
+    return folder == folder.parent or folder == Path(os.path.expanduser("~")).resolve()
 
 
 def marked_root(folder: Path) -> Path | None:
@@ -57,15 +53,15 @@ def holds(root: Path, file: Path) -> bool:
 
 def working_root(file: Path) -> Path | None:
     """The current folder, if the file is in it. Macros may come from there, though nothing in it is shown."""
-    folder = real(Path())
+    folder = Path().resolve()
     return folder if file.is_relative_to(folder) and not _is_too_wide(folder) else None
 
 
 def upward(file: Path) -> Iterator[Path]:
     """The file's folder and those above it, as far as they may belong to its project."""
-    folder, top = file.parent, marked_root(real(file).parent)
-    for _ in range(len(real(file).parent.relative_to(top).parts) + 1 if top else _MAX_PARENTS + 1):
+    folder, top = file.parent, marked_root(file.resolve().parent)
+    for _ in range(len(file.resolve().parent.relative_to(top).parts) + 1 if top else _MAX_PARENTS + 1):
         yield folder
         folder = tidy(folder / "..")
-        if _is_too_wide(real(folder)):
+        if _is_too_wide(folder.resolve()):
             return

@@ -43,7 +43,7 @@ class Patch:
 
     def diff(self) -> str:
         """As `git apply` and `patch -p1` take it, from the current folder."""
-        name = Path(os.path.relpath(os.path.realpath(self.path), os.path.realpath("."))).as_posix()
+        name = Path(os.path.relpath(self.path.resolve(), Path().resolve())).as_posix()
         old, new = (re.findall("[^\n]*\n|[^\n]+", text) for text in (self.old, self.new))
         lines = difflib.unified_diff(old, new, _label(f"a/{name}"), _label(f"b/{name}"))
         return "".join(line if line.endswith("\n") else line + "\n\\ No newline at end of file\n" for line in lines)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from proofkit.documents import folders
 from proofkit.documents.events import Directive, Event, Formulas, Heading, Problem
-from proofkit.documents.folders import LATEX, MARKDOWN, real
+from proofkit.documents.folders import LATEX, MARKDOWN
 from proofkit.documents.readers.prose import Found, with_prose
 from proofkit.documents.readers.state import State
 from proofkit.documents.settings import Settings
@@ -38,12 +38,12 @@ class _Project:
         self.state = State()
         self.problems: list[Problem] = []
         self.wanted: dict[Path, Path] = {}  # by real path, as each was named
-        self.folders = [real(path) for path in paths if os.path.isdir(path)]
+        self.folders = [path.resolve() for path in paths if os.path.isdir(path)]
         self.read: dict[Path, Splicer] = {}  # by the real path of the main file
         self.mains: dict[Path, list[Path]] = {}  # in each folder
         for path in paths:
             for file in self.files(path):
-                self.wanted.setdefault(real(file), file)
+                self.wanted.setdefault(file.resolve(), file)
         self.shelf.names = {key: str(file) for key, file in self.wanted.items()}
 
     def refuse(self, path: Path, message: str) -> None:
@@ -60,8 +60,8 @@ class _Project:
             remedy = remedies.get(suffix, "name it .tex or .md if it is one")
             self.refuse(path, f"{path}: `check` reads LaTeX and Markdown documents; {remedy}")
             return []
-        top = folders.marked_root(real(path.parent))
-        if top and not real(path).is_relative_to(top) and real(path) not in self.shelf.buffers:
+        top = folders.marked_root(path.parent.resolve())
+        if top and not path.resolve().is_relative_to(top) and path.resolve() not in self.shelf.buffers:
             self.refuse(path, f"{path}: this link leads out of its project; if the file is yours, name it directly")
             return []
         return [] if self.settings.excludes(path) else [path]
@@ -90,7 +90,7 @@ class _Project:
 
     def root(self, path: Path) -> Path:
         """The folder whose files a document may show."""
-        folder = real(path).parent
+        folder = path.resolve().parent
         roots = [
             folder,
             folders.marked_root(folder) or folder,
@@ -117,10 +117,10 @@ class _Project:
         """The document that this file is a part of."""
         state, root = self.state, self.root(path)
         for main in self.candidates(path) if self.text(path) and not self.is_main(path) else ():
-            if real(main) not in self.read:
-                self.read[real(main)] = self.spliced(main, self.state, self.root(main))
-            whole = self.read[real(main)]
-            if any(each.trail[-1] == real(path) and not each.is_support for each in whole.passages):
+            if main.resolve() not in self.read:
+                self.read[main.resolve()] = self.spliced(main, self.state, self.root(main))
+            whole = self.read[main.resolve()]
+            if any(each.trail[-1] == path.resolve() and not each.is_support for each in whole.passages):
                 return whole
             if state is self.state and self.claims(main, path):
                 state, root = whole.state, min(root, self.root(main), key=lambda each: len(each.parts))
@@ -136,8 +136,10 @@ class _Project:
             (found[1] or found[2]).strip('"').replace("\\", "/") for found in _MAGIC.finditer(self.text(path)[:2000])
         ]
         files = [folders.tidy(path.parent / (name + suffix)) for name in names for suffix in ("", ".tex")]
-        above = {real(folder) for folder in folders.upward(path)}
-        return [each for each in files if real(each).parent in above or folders.holds(self.root(path), real(each))]
+        above = {folder.resolve() for folder in folders.upward(path)}
+        return [
+            each for each in files if each.resolve().parent in above or folders.holds(self.root(path), each.resolve())
+        ]
 
     def claims(self, main: Path, path: Path) -> bool:
         """Whether the file is a chapter that the main file leaves out for now."""
@@ -147,7 +149,7 @@ class _Project:
     def candidates(self, path: Path) -> list[Path]:
         for folder in folders.upward(path):
             if folder not in self.mains:
-                files = [file for file in sorted(folder.glob("*.tex")) if real(file).parent == real(folder)]
+                files = [file for file in sorted(folder.glob("*.tex")) if file.resolve().parent == folder.resolve()]
                 self.mains[folder] = [
                     each for each in files if self.is_main(each) and _INCLUDES.search(self.text(each))
                 ]

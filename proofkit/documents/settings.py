@@ -65,9 +65,9 @@ class Settings:
 class _Loader:
     def __init__(self, file: Path) -> None:
         self.file = file
-        folder = Path(os.path.realpath(file.parent))
+        folder = file.parent.resolve()
         top = next((each for each in (folder, *folder.parents) if os.path.exists(each / ".git")), folder)
-        if not Path(os.path.realpath(file)).is_relative_to(top):
+        if not file.resolve().is_relative_to(top):
             raise UsageError(f"{file}: this link leads out of its project; put a copy of the file in its place")
         self.text = read_text(file)
         try:
@@ -124,7 +124,7 @@ class _Loader:
     def paths(self, key: str) -> tuple[Path, ...]:
         paths = tuple(self.file.parent / name.replace("\\", "/") for name in self.strings(key))
         for path in paths:
-            if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.file.parent)):
+            if not path.resolve().is_relative_to(self.file.parent.resolve()):
                 raise self.error(key, f"`{path}` is outside the folder of {NAME}; pass it as --{key} instead")
             if key == "preamble" and not os.path.isfile(path):
                 raise self.error(key, f"there is no file `{path}`; names start at the folder of {NAME}")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from proofkit.documents import folders
 from proofkit.documents.events import Formulas, Paragraph, Problem, Source
-from proofkit.documents.folders import LATEX, MARKDOWN, SUPPORT, real
+from proofkit.documents.folders import LATEX, MARKDOWN, SUPPORT
 from proofkit.documents.readers import notebooks, packages
 from proofkit.documents.readers.bodies import Lexed
 from proofkit.documents.readers.headers import read_header, read_page
@@ -38,7 +38,7 @@ class Shelf:
     _lexed: dict[str, Lexed] = field(default_factory=dict)
 
     def source(self, path: Path) -> Source:
-        key = real(path)
+        key = path.resolve()
         if key not in self._sources:
             limit = notebooks.MAX_BYTES if path.suffix.lower() == ".ipynb" else MAX_BYTES
             text = within(path, self.buffers[key], limit) if key in self.buffers else read_text(path, limit)
@@ -47,7 +47,7 @@ class Shelf:
 
     def has(self, path: Path) -> bool:
         """Not a pipe, which would be waited for."""
-        return os.path.isfile(path) or real(path) in self.buffers
+        return os.path.isfile(path) or path.resolve() in self.buffers
 
     @property
     def files(self) -> set[Path]:
@@ -89,9 +89,9 @@ class Splicer:
         source = self._shelf.source(path)
         outer = self._trail, self._is_support
         self._open.append(path)
-        self._trail, self._is_support = (*self._trail, real(path)), self._is_support or is_support
-        self._reread += max(len(source.text), 1000) if real(path) in self.files else 0
-        self.files.add(real(path))
+        self._trail, self._is_support = (*self._trail, path.resolve()), self._is_support or is_support
+        self._reread += max(len(source.text), 1000) if path.resolve() in self.files else 0
+        self.files.add(path.resolve())
         passage = None
         try:
             for item in self._found(path, source):
@@ -132,15 +132,15 @@ class Splicer:
                 else []
             )
             for file in (*pages, *(folder / name for name in _SITE_SETTINGS)):
-                if os.path.isfile(file) and real(file).is_relative_to(real(folder)):
-                    self._root = min(self._root, real(folder), key=lambda root: len(root.parts))
+                if os.path.isfile(file) and file.resolve().is_relative_to(folder.resolve()):
+                    self._root = min(self._root, folder.resolve(), key=lambda root: len(root.parts))
                     self._attempt(file, is_support=True)
 
     def _attempt(self, path: Path, is_support: bool) -> None:
         try:
             self.splice(path, is_support)
         except UsageError as error:
-            if real(path) not in self._shelf.names:  # or else it is refused in its own right
+            if path.resolve() not in self._shelf.names:  # or else it is refused in its own right
                 reason = re.sub(rf"^{re.escape(str(path))}(:\d+)?: ", "", str(error))
                 line = "".join(re.findall(rf"^{re.escape(str(path))}:(\d+)", str(error))) or 1
                 self.passages.append(Passage(self._trail, [Problem(str(path), int(line), f"not read: {reason}")], True))
@@ -179,7 +179,7 @@ class Splicer:
             is_needed = include.kind != "optional" and Path(include.name).suffix.lower() not in _PICTURES
             is_given = Path(include.name).stem in self.state.preambles
             return "there is no such file; check its name and folder" if is_needed and not is_given else ""
-        file, is_package = real(path), include.kind in _SUFFIXES
+        file, is_package = path.resolve(), include.kind in _SUFFIXES
         if path.suffix.lower() in _PICTURES or (is_package and file in self.files):
             return ""
         is_inside = folders.holds(self._root, file)

@@ -18,6 +18,8 @@ from proofkit.terms import BOOL, Term, Var, function
 def _heading(env: Environment, node: Node) -> tuple[str, list[Node], int]:
     """A definition's name, its parameters, and how many of them are subscripts."""
     head, arguments = node, tuple[Node, ...]()
+    if node.kind == "power":
+        raise env.error("a power cannot be defined; define its base, as in `\\sigma = \\sqrt{…}`", node)
     if node.kind == "product" and len(node.args) == 2 and node.args[1].text == "()":
         head, arguments = node.args[0], node.args[1].args
     letter, *indices = (Node("name", head.offset, head.numbered),) if head.numbered else (head.args or (head,))

@@ -211,7 +211,9 @@ class _Reader:
             if letter in constrained:
                 if letter in ("i", "j") and letter not in mentioned:
                     raise env.error(
-                        f"this may be for every `{letter}` or for one; write `\\forall {letter} \\in …:`", node
+                        f"this may be for every `{letter}` or for one, since an assumption has `{letter}` outside a "
+                        f"subscript; write `\\forall {letter} \\in …:` before each assumption that is for all",
+                        node,
                     )
             elif letter in generality.INDICES and letter in subscripts:
                 universal.append(letter)

@@ -17,7 +17,7 @@ from pygls.workspace import TextDocument
 
 from proofkit.cli.lsp.messages import Messages
 from proofkit.cli.lsp.views import View
-from proofkit.documents.folders import LATEX, MARKDOWN, real
+from proofkit.documents.folders import LATEX, MARKDOWN
 from proofkit.work import Desk
 
 _PATIENCE = 1.0  # seconds between reports of progress, and the most that an outdated check may stay at one step
@@ -75,7 +75,7 @@ class Session:
         document, codec = self._open.get(uri), self._server.workspace.position_codec
         if document is None or (path := _path(document)).suffix.lower() not in LATEX + MARKDOWN:
             return
-        buffers = {real(_path(each)): _text(each) for each in self._open.values()}
+        buffers = {_path(each).resolve(): _text(each) for each in self._open.values()}
 
         async def publish(find: Callable[[Callable[[str], None]], View]) -> View:
             found = await self._aside(lambda progress: Messages(uri, find(progress), codec))

@@ -8,7 +8,6 @@ from proofkit.cli.findings import Finding, add_repairs, findings
 from proofkit.documents import Problem, Report, check_paths
 from proofkit.documents.baseline import Baseline
 from proofkit.documents.events import Source
-from proofkit.documents.folders import real
 from proofkit.documents.settings import Settings
 from proofkit.documents.splicing import Shelf
 from proofkit.errors import UsageError
@@ -24,7 +23,7 @@ class View:
 
     @staticmethod
     def of(path: Path, buffers: Mapping[Path, str], desk: Desk, progress: Callable[[str], None]) -> View:
-        source = Source(str(path), buffers[real(path)])
+        source = Source(str(path), buffers[path.resolve()])
         try:
             settings = Settings.find([path])
             report = check_paths([path], (), progress, desk, Shelf(buffers=buffers))
