@@ -1,5 +1,6 @@
 """Only counted work may limit a search here, so that a busy machine cannot fail a test."""
 
+import gc
 import os
 
 import pytest
@@ -9,12 +10,14 @@ from proofkit.models import hunt
 from proofkit.tactics import budget
 
 budget.STOP_SECONDS = 600
+gc.set_threshold(5000, 20, 100)  # as in a worker
 
 # A process verifies each theorem of the library once. So with `--dist loadgroup` one process takes all of these.
 _NEED_THE_LIBRARY = (
     "tests/theory/test_library.py",
     "tests/theory/test_proofs.py",
     "tests/tactics/test_scalar.py::test_the_laws_are_proved",
+    "tests/test_docs.py::test_the_examples_do_what_they_show[theorems]",
     "tests/render/test_course.py",
     "tests/cli/test_numbers.py",
     "tests/cli/test_publishing.py",

@@ -83,13 +83,25 @@ def verification_lines(theorems: Sequence[TheoremResult], hidden: int) -> Iterat
         counts = ", ".join(count(number, noun) for noun, number in sizes.items())
         yield f"{coloured(theorem.verdict, verdict_width)}  {theorem.name:{width}}  {counts}"
         if theorem.verdict is not Verdict.PROVED:
-            yield f"  {theorem.place}: {(theorem.reason or theorem.statement).removeprefix(theorem.place + ': ')}"
-            yield from details(theorem, "    ")
-            for step in assertions(theorem.proof):
-                if step.result.verdict is not Verdict.PROVED:
-                    yield from _diagnostic(step.place, step.statement, step.result, "  ")
+            yield from _shortcomings(theorem)
     also = f"; also {count(hidden, 'basic law')} proved" if hidden else ""
     yield tally([theorem.verdict for theorem in theorems], "theorem") + also
+
+
+def _shortcomings(theorem: TheoremResult) -> Iterator[str]:
+    """Each step that is not proved, after the theorem's own reason unless that only repeats one of them."""
+    unproved = [step for step in assertions(theorem.proof) if step.result.verdict is not Verdict.PROVED]
+    reason = theorem.reason or theorem.statement
+    is_placed = reason.startswith(theorem.place.rpartition(":")[0] + ":")
+    repeats = (
+        step.place != theorem.place and reason.startswith(f"{step.place}: ") and step.result.verdict is theorem.verdict
+        for step in unproved
+    )
+    if not any(repeats):
+        yield f"  {reason}" if is_placed else f"  {theorem.place}: {reason}"
+        yield from details(theorem, "    ")
+    for step in unproved:
+        yield from _diagnostic(step.place, step.statement, step.result, "  ")
 
 
 def _counterexample(found: Counterexample | None) -> Record | None:

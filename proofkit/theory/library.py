@@ -31,7 +31,7 @@ class Library:
         self.theorems: dict[str, Theorem] = {}
         for theorem in theorems:
             if (other := self.theorems.get(theorem.name)) or theorem.name in AXIOMS or theorem.name in DEFINITIONS:
-                where = f"at {other.place}" if other else "by an axiom"
+                where = f"by a {other.kind} at {other.place}" if other else "by an axiom"
                 raise UsageError(f"{theorem.place}: the name `{theorem.name}` is taken {where}; choose another")
             self.theorems[theorem.name] = with_definitions(theorem, self.theorems)
         claims = {name: each for name, each in self.theorems.items() if each.kind != "definition"}

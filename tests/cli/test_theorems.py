@@ -106,3 +106,11 @@ def test_graph(run):
     assert '"square" -> "double";' in run("graph", "mine.py", "--to", "dot").out
     assert "t0 --> t1" in run("graph", "mine.py", "--to", "mermaid").out
     assert {"from": "square", "to": "double"} in run("graph", "mine.py", "--json").json["edges"]
+
+
+def test_a_failed_step_is_reported_once(run):
+    source = 'theorem("t", assume="x > 0", claim="x < 3x",\n proof=[chain("x < 4x", "< 2x", "< 3x")])\n'
+    Path("mine.py").write_text("from proofkit import chain, theorem\n" + source)
+    printed = run("verify", "mine.py").out
+    assert (printed.count("mine.py:"), printed.count("counterexample:")) == (1, 1)
+    assert "mine.py:3: refuted: 4 x < 2 x" in printed
