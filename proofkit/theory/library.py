@@ -6,7 +6,9 @@ import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from types import ModuleType
 
 from proofkit.axioms import AXIOMS, DEFINITIONS, Statement
 from proofkit.errors import ProofkitError, ReadError, UsageError
@@ -129,7 +131,7 @@ def _is_readable(theorem: Theorem) -> bool:
 
 @cache
 def shipped() -> Library:
-    return Library(theorem for path in _shipped_files() for theorem in _read(path))
+    return Library(theorem for path in _shipped_files() for theorem in _read(path, is_shipped=True))
 
 
 def _shipped_files() -> list[Path]:
@@ -137,12 +139,15 @@ def _shipped_files() -> list[Path]:
     return [root / line for line in (root / "contents.txt").read_text("utf-8").split()]
 
 
-def _read(path: Path) -> list[Theorem]:
+def _read(path: Path, is_shipped: bool = False) -> list[Theorem]:
     if not path.is_file():
         raise UsageError(f"{path}: there is no such file; check the path")
     token = collected.set(theorems := list[Theorem]())
     try:
-        runpy.run_path(str(path), run_name="theorems")
+        if is_shipped:  # a loader keeps the bytecode, which saves every command from compiling the library
+            SourceFileLoader("theorems", str(path)).exec_module(ModuleType("theorems"))
+        else:
+            runpy.run_path(str(path), run_name="theorems")
     except ProofkitError:
         raise
     except SyntaxError as error:
