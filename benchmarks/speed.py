@@ -130,8 +130,8 @@ class Bench:
         files = (self.written("many.py", courses.theorem_file(number, self.seed)) for number in (30, 300))
         small, large = (seconds(*PROOFKIT, "verify", "--no-cache", file) for file in files)
         yield Row("300 theorems, to 30", large, "s", small, 12)
-        small, large = (median(_proving(courses.long_claim(size, seed)) for seed in range(9)) for size in (4, 40))
-        yield Row("An identity of 160 terms, to 16, without start-up", 1000 * large, "ms", 1000 * small, 12)
+        small, large = (median(_proving(courses.long_claim(size, seed)) for seed in range(9)) for size in (3, 30))
+        yield Row("An identity of 120 terms, to 12, without start-up", 1000 * large, "ms", 1000 * small, 12)
 
 
 def _proving(claim: str) -> float:
