@@ -113,6 +113,8 @@ class _Walk:
         needed = [hyp for hyp in fact.hyps if _is_substantial(hyp)]
         if not self.hypotheses.issuperset(needed):
             return "by the above"
+        if sides and any(head(_body(hyp)) == "eq" for hyp in needed):
+            return "by assumption"
         if sides and (special := [title for title in titles if title not in _BOOKKEEPING]):
             return special[-1]
         if sides and _count(sides[0], "prod") != _count(sides[1], "prod"):
@@ -230,7 +232,14 @@ def _is_routine(prop: Term) -> bool:
     return isinstance(prop, App) and prop.op in ("in", "integer", "finite", "sampled", "possible", "not")
 
 
+def _body(hyp: Term) -> Term:
+    """What it says, under its quantifiers and conditions."""
+    while head(hyp) in ("forall", "implies"):
+        hyp = hyp.body if isinstance(hyp, Bind) else operands(hyp)[1]
+    return hyp
+
+
 def _is_substantial(hyp: Term) -> bool:
-    while isinstance(hyp, Bind) and hyp.kind == "forall":
-        hyp = hyp.body
-    return not _is_routine(hyp) and head(hyp) != "exists"
+    said = _body(hyp)
+    is_about_a_total = head(said) in _COMPARISONS and any(isinstance(side, Bind) for side in operands(said))
+    return is_about_a_total or (not _is_routine(said) and head(said) != "exists")

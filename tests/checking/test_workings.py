@@ -28,6 +28,18 @@ def test_an_identity_is_not_put_down_to_an_inequality():
     assert line.why in ("algebra", "linearity")
 
 
+@pytest.mark.parametrize(
+    ("step", "hypothesis"),
+    [
+        (r"\sum_{h \in H} c w(h) \le c", r"\sum_{h \in H} w(h) \le 1"),
+        ("a_{k + 1} - a_k = c a_k", r"\forall t: a_{t + 1} = (1 + c) a_t"),
+    ],
+)
+def test_a_step_that_needs_a_hypothesis_says_so(step, hypothesis):
+    [line] = lines(step, assume=[r"H \text{ finite}", "c > 0", hypothesis])
+    assert line.why == "by assumption"
+
+
 def test_a_comparison_of_sums_shows_what_holds_of_each_term():
     [line] = lines(r"\sum_{k=1}^n (1 - p_k) \le \sum_{k=1}^n e^{-p_k}", assume=SUM)
     assert any(
