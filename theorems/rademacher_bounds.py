@@ -172,8 +172,8 @@ theorem(
         ),
         chain(
             AVERAGE(r"\epsilon_i \mathbb{1}[f(x(Z_i)) \ne y(Z_i)]"),
-            "= " + AVERAGE(r"\epsilon_i \frac{1 - y(Z_i) f(x(Z_i))}{2}"),
-            r"= \frac{1}{2} \mathbb{E}_Z[" + GIVEN(r"(-y(Z_i)) \epsilon_i f(x(Z_i))") + "]",
+            step("= " + AVERAGE(r"\epsilon_i \frac{1 - y(Z_i) f(x(Z_i))}{2}"), why="algebra"),
+            step(r"= \frac{1}{2} \mathbb{E}_Z[" + GIVEN(r"(-y(Z_i)) \epsilon_i f(x(Z_i))") + "]", why="linearity"),
             r"= \frac{1}{2} \mathbb{E}_Z[" + GIVEN(r"\epsilon_i f(x(Z_i))") + "]",
             r"= \frac{1}{2} " + AVERAGE(r"\epsilon_i f(x(Z_i))"),
         ),

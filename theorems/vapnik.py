@@ -233,7 +233,7 @@ theorem(
                 r" \frac{1}{n} \sum_{i=1}^n \epsilon_i g(Z_i)]"
             ),
             chain(
-                "2L = 2 " + MEAN(r"\ell(f, Z_i)"),
+                step("2L = 2 " + MEAN(r"\ell(f, Z_i)"), why="definition of $L$"),
                 step("= " + MEAN("f(x(Z_i))"), by="zero_one_rademacher"),
                 step(rf"\le {RATE}", by=use("vc_rademacher_of_inputs", d="d", x="x")),
             ),
