@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 
 class Mood(Enum):
@@ -57,6 +58,7 @@ _PROOF = re.compile(
 )
 
 
+@lru_cache(maxsize=1 << 14)
 def mood_after(prose: str, before: Mood) -> Mood:
     """The mood of the sentence at the end of `prose`, which had the mood `before` at its start."""
     *finished, sentence = _STOP.split(prose.rstrip(" .") if prose.rstrip().endswith("s.t.") else prose)
