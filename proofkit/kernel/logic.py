@@ -108,7 +108,7 @@ def bounded(supremum: Term) -> Fact:
     """
     standalone(supremum)
     binder = _binder(supremum, "sup")
-    if binder.domain is None or binder.domain.type.name != "set":
+    if not (binder.domain and binder.domain.type.name == "set"):
         raise KernelError("a supremum over a condition is not taken to exist: prove a bound")
     variable, body = opened(binder)
     limit = fresh(Var("M"), supremum)

@@ -18,8 +18,8 @@ from proofkit.tactics.polynomial import content, expand, monomial_term, scale, s
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import backward, congruence, continuing, establish, ring, side
 from proofkit.tactics.tangents import tilts, weights, with_multipliers
-from proofkit.terms import REAL, App, Bind, Bound, Term, Var, app, bind, open_body, parts, subterms
-from proofkit.terms.build import ONE, ZERO, add, div, eq, head, le, lt, member, mul, ne, operands, sub
+from proofkit.terms import REAL, App, Bind, Bound, Num, Term, Var, app, bind, open_body, parts, subterms
+from proofkit.terms.build import ONE, ZERO, add, contains, div, eq, head, le, lt, member, mul, ne, operands, sub
 from proofkit.terms.constants import is_arithmetic
 from proofkit.terms.types import set_of
 
@@ -39,6 +39,8 @@ def descend(context: Context, goal: Term, solve: Solver) -> Fact | None:
     with suppress(StuckError, KernelError):
         if fact := _less_a_hypothesis(context, goal, solve):
             return fact
+    if contains(goal, "product") and not contains(normal, "product") and (fact := solve(context, normal)):
+        return restate(context, fact, goal)  # the sample has been integrated out, which loses nothing
     with suppress(StuckError, KernelError):
         if is_wrapped(goal) <= is_wrapped(normal) and (fact := _by_structure(context, goal, solve)):
             return fact
@@ -296,6 +298,14 @@ def _bodies(
     elif opened and spreads:
         shares = [[rest if count == ONE else _share(rest, count)] * (rest != ZERO) for rest in rests]
         yield [sum_of([*pieces, *share]) for (pieces, _), share in zip(lifted, shares, strict=True)], None, False
+    if spreads and _is_double(binder):  # its two variables are alike, so each takes half of a single one
+        singles = [not any(each.domain == domain for each in outer_binders(body)) for body in bodies]
+        if any(singles):
+            spread = zip(bodies, rests, operands(goal), singles, strict=True)
+            halved = [
+                (div(b, Num(2)), div(add(r, whole), Num(2))) if single else (b, r) for b, r, whole, single in spread
+            ]
+            yield [add(body, _share(rest, count)) for body, rest in halved], None, False
     for weight in weights(context, binder, variable) if opened and not balanced_outside else ():
         yield [add(body, mul(weight, rest)) for body, rest in zip(bodies, rests, strict=True)], None, False
     for index in _exceptions(context, domain) if opened and not balanced_outside else ():
@@ -309,6 +319,11 @@ def _bodies(
                 yield [ZERO, sum_of([body, mul(weight, rest), tilt])], None, True
     if opened and not balanced_outside and binder.kind == "sum":
         yield bodies, rests, False
+
+
+def _is_double(binder: Bind) -> bool:
+    inner = binder.body
+    return isinstance(inner, Bind) and (inner.kind, inner.domain) == (binder.kind, binder.domain) and inner.loose > 0
 
 
 def _exceptions(context: Context, domain: Term) -> list[Term]:

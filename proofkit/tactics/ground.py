@@ -33,7 +33,10 @@ class _Trigger(NamedTuple):
 
 
 class Grounding:
-    """A growing list of facts. `about` supplies more of them for each binder or function that turns up."""
+    """A growing list of facts. `about` supplies more of them for each binder or function that turns up.
+
+    `shown` is asked for the condition of a universal statement, whose instances are otherwise of use to z3 alone.
+    """
 
     def __init__(
         self,
@@ -42,11 +45,13 @@ class Grounding:
         about: Callable[[Term], Iterable[Fact]] = lambda _: (),
         hints: Sequence[Rule] = (),
         limit: int = 150,
+        shown: Callable[[Term], Fact | None] = lambda _: None,
     ) -> None:
         self.facts: list[Fact] = []
         self._context = context
         self._about = about
         self._hints = hints
+        self._shown = shown
         self._limit = limit + len(context.facts)
         self._known: dict[Term, Fact] = {}
         self._seen: set[tuple[Term, bool]] = set()
@@ -100,6 +105,9 @@ class Grounding:
     def _add(self, fact: Fact) -> None:
         while head(fact.prop) in ("implies", "eq") and (premise := self._known.get(operands(fact.prop)[0])):
             fact = kernel.apply(fact, premise)
+        if head(fact.prop) == "implies" and head(operands(fact.prop)[1]) == "forall":
+            premise = self._shown(operands(fact.prop)[0])
+            fact = kernel.apply(fact, premise) if premise else fact
         for part in split(fact) if head(fact.prop) == "and" else [fact]:
             self._keep(part)
             self._scan(part.prop, True)

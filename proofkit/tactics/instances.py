@@ -12,9 +12,10 @@ from proofkit.tactics.limits import limits
 from proofkit.tactics.matching import Match
 from proofkit.tactics.polynomial import cancel, expand, term_of
 from proofkit.tactics.rules import StuckError
+from proofkit.tactics.scalar.ratios import rational
 from proofkit.tactics.side import Solver
 from proofkit.terms import REAL, Bind, Term, Var, app, bind, open_body, subterms
-from proofkit.terms.build import ONE, contains, free_variables, head, neg, operands, spine
+from proofkit.terms.build import ONE, contains, div, free_variables, head, neg, operands, spine
 
 
 def completions(context: Context, match: Match, side: int, goal: Term) -> Iterator[Match]:
@@ -26,9 +27,10 @@ def completions(context: Context, match: Match, side: int, goal: Term) -> Iterat
     telling = [premise for premise in match.rule.premises if head(premise) not in ("le", "lt") or premise.size > 3]
     for premise in telling:
         match = match.settled(premise, (fact.prop for fact in context.facts))
+    uniform = not any(contains(each, "sum") for each in operands(goal)[1:])
     for premise in telling:
         if match.unknowns(premise):
-            _guess_bound(context, match, match.value(premise), frozenset())
+            _guess_bound(context, match, match.value(premise), frozenset(), uniform)
     if (loose := match.settled(other, alike, lenient=True)).complete:
         yield loose
     left = [variable for variable in match.rule.variables if variable not in match.values]
@@ -48,6 +50,10 @@ def _parameters(terms: list[Term], match: Match, goal: Term) -> Iterator[Term]:
         if isinstance(level, Var) and level in exponent.free:
             with suppress(KernelError, StuckError):
                 yield term_of(cancel(expand(neg(kernel.derivative(exponent, level).slope))))
+    for bound, level in product(operands(goal)[1:], match.values.values()):
+        if isinstance(level, Var) and level.type == bound.type == REAL and head(bound) == "pow":
+            with suppress(KernelError, StuckError):
+                yield rational(neg(div(kernel.derivative(bound, level).slope, bound)))
     powers = (operands(t) for t in subterms(goal) if head(t) == "pow" and not t.loose)
     bases = (base for base, exponent in powers if exponent.free and not contains(base, "pow", "exp"))
     logarithms = (t for t in subterms(goal) if head(t) == "log" and not t.loose)
@@ -56,23 +62,31 @@ def _parameters(terms: list[Term], match: Match, goal: Term) -> Iterator[Term]:
         yield ONE
 
 
-def _guess_bound(context: Context, match: Match, premise: Term, varying: frozenset[Var]) -> None:
-    """If the premise asks for a bound, as ∀x: a ≤ f(x) does for `a`, take the one that the hypotheses suggest."""
+def _guess_bound(context: Context, match: Match, premise: Term, varying: frozenset[Var], uniform: bool) -> None:
+    """If the premise asks for a bound, as ∀x: a ≤ f(x) does for `a`, take the one that the hypotheses suggest.
+
+    With `uniform`, one bound for all indices is preferred to one for each.
+    """
     unknown = [variable for variable in match.rule.variables if variable not in match.values]
     if isinstance(premise, Bind) and premise.kind == "forall":
         if premise.domain is None or premise.domain.free.isdisjoint(unknown):
             inside, variable = context.enter(premise.variable, premise.domain)
-            _guess_bound(inside, match, open_body(premise, variable), varying | {variable})
+            _guess_bound(inside, match, open_body(premise, variable), varying | {variable}, uniform)
     elif head(premise) == "and":
         for part in operands(premise):
-            _guess_bound(context, match, part, varying)
+            _guess_bound(context, match, part, varying, uniform)
     elif head(premise) == "le":
         for end in (0, 1):
             (bound, arguments), term = spine(operands(premise)[end]), operands(premise)[1 - end]
             if not isinstance(bound, Var) or bound not in unknown or not term.free.isdisjoint(unknown):
                 continue
             moving = varying.difference(arguments)
-            if value := limits(context, term, moving)[end] or (_largest(context, term, moving) if end else None):
+            shared = limits(context, term, varying)[end] if uniform and arguments else None
+            if (
+                value := shared
+                or limits(context, term, moving)[end]
+                or (_largest(context, term, moving) if end else None)
+            ):
                 match.assign(bound, arguments, value)
 
 

@@ -16,7 +16,7 @@ from proofkit.tactics.limits import limits
 from proofkit.tactics.nests import is_nest, reordered
 from proofkit.tactics.normal import normal_form, normalize
 from proofkit.tactics.polynomial import sum_of
-from proofkit.tactics.relations import at_rates, means_below_maxima, relations, supporting_lines
+from proofkit.tactics.relations import at_rates, exponential_moments, relations, sums_below_maxima, supporting_lines
 from proofkit.tactics.rules import Rule, StuckError
 from proofkit.tactics.scalar import prove_scalar
 from proofkit.tactics.side import establish, is_nonlinear, side
@@ -53,8 +53,10 @@ def by_scalar(context: Context, goal: Term, effort: int, hints: Sequence[Rule] =
     props = [goal, *(fact.prop for fact in facts)]
     props += [_respelt_binders(context, goal)] if is_nonlinear(goal) or len(outer_binders(goal)) == 1 else []
     binders = [binder for prop in props for binder in outer_binders(prop)]
-    related = [*relations(context, binders, any(map(is_nonlinear, props))), *supporting_lines(context, goal)]
-    if related := [*related, *at_rates(context, outer_binders(goal)), *means_below_maxima(context, binders)]:
+    moments = list(exponential_moments(context, binders, goal))
+    binders += [binder for fact in moments for binder in outer_binders(normal_form(context, operands(fact.prop)[0]))]
+    related = [*relations(context, binders, any(map(is_nonlinear, props))), *supporting_lines(context, goal), *moments]
+    if related := [*related, *at_rates(context, outer_binders(goal)), *sums_below_maxima(context, binders)]:
         context = context.derive(*related)
         facts = scalar_facts(context, goal, hints)
     ways = [
@@ -84,7 +86,7 @@ def _respelt(context: Context, goal: Term, facts: list[Fact], effort: int, hints
 
 def scalar_facts(context: Context, goal: Term, hints: Sequence[Rule] = ()) -> list[Fact]:
     """The hypotheses, and their instances at the goal's atoms, that have no quantifier."""
-    grounding = Grounding(context, goal, lambda atom: _bounds(context, atom), hints)
+    grounding = Grounding(context, goal, lambda atom: _bounds(context, atom), hints, shown=partial(side, context))
     for _ in range(3):
         if not grounding.grow():
             break

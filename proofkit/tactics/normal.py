@@ -26,7 +26,7 @@ from proofkit.tactics.polynomial import (
 from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import establish, ring, side
 from proofkit.terms import App, Bind, Term, Var, app, open_body, subterms
-from proofkit.terms.build import ONE, ZERO, contains, head, le, lt, mul, ne, operands
+from proofkit.terms.build import ONE, ZERO, contains, head, le, mul, ne, operands
 from proofkit.terms.constants import constant, degree, is_arithmetic
 
 _MOST_SHIFTS = 8
@@ -108,7 +108,7 @@ def _simplifications(context: Context, term: Term) -> Iterator[Fact]:
 
 
 def _plain_size(context: Context, argument: Term) -> Fact:
-    """|−a| is |a|, and the factors of a product that are plainly not negative leave its size."""
+    """|−a| is |a|, a product that is plainly not negative is its own size, and |c Σ| is |c| |Σ|."""
     polynomial = expand(argument)
     if polynomial and content(polynomial)[0] < 0:
         return schema("", "|a| = |-a|").at(a=argument)
@@ -117,12 +117,12 @@ def _plain_size(context: Context, argument: Term) -> Fact:
     if sign := side(context, le(ZERO, argument)):
         return kernel.apply(schema(r"0 \le a", "|a| = a").at(a=argument), sign)
     ((monomial, number),) = polynomial.items()
-    outside = tuple(pair for pair in monomial if isinstance(pair[0], Var) and side(context, lt(ZERO, pair[0])))
+    outside = tuple(pair for pair in monomial if isinstance(pair[0], Var))
     if not contains(argument, "sum") or (not outside and number == 1):
         raise StuckError
     c, a = monomial_term(outside, number), monomial_term(without(monomial, *outside))
-    rule = schema(r"0 \le c; b = c \cdot a", r"|b| = c \cdot |a|").at(a=a, b=argument, c=c)
-    return chain(rule, need(side(context, le(ZERO, c))), ring(context, argument, mul(c, a)))
+    rule = schema(r"b = c \cdot a", r"|b| = |c| \cdot |a|").at(a=a, b=argument, c=c)
+    return chain(rule, ring(context, argument, mul(c, a)))
 
 
 def _shifted_factorial(context: Context, argument: Term) -> Fact:

@@ -20,7 +20,7 @@ from proofkit.tactics.scalar.abstraction import Abstraction
 from proofkit.tactics.scalar.samples import Points
 from proofkit.tactics.side import establish, side
 from proofkit.terms import REAL, Bind, Num, Term, Var, app, bind, fresh, open_body, opened, substitute, subterms
-from proofkit.terms.build import ONE, call, div, head, mul, operands, sub
+from proofkit.terms.build import ONE, call, contains, div, head, mul, operands, sub
 from proofkit.terms.constants import degree
 
 _MOST_FUNCTIONS = 5
@@ -41,13 +41,28 @@ def relations(context: Context, binders: Sequence[Bind], is_nonlinear: bool) -> 
                     yield establish(context, f"{kind}_geometric_mean", termwise, **values, **{LINEAR[kind]: domain})
 
 
-def means_below_maxima(context: Context, binders: Sequence[Bind]) -> Iterator[Fact]:
-    """Where a sum and a maximum run over one set and have the same symbols."""
-    totals = {(each.domain, each.free) for each in binders if each.kind == "sum" and each.body != ONE}
-    for maximum in dict.fromkeys(binders):
-        if maximum.kind == "sup" and maximum.domain and (maximum.domain, maximum.free) in totals:
+def sums_below_maxima(context: Context, binders: Sequence[Bind]) -> Iterator[Fact]:
+    """For a sum and a maximum over one set: if they have the same symbols, or are both of sizes."""
+    for total, maximum in itertools.permutations(dict.fromkeys(binders), 2):
+        if (total.kind, maximum.kind) != ("sum", "sup") or not total.domain or total.domain != maximum.domain:
+            continue
+        with suppress(StuckError):
+            if total.free == maximum.free and total.body != ONE:
+                yield establish(context, "sum_below_maximum", S=total.domain, f=function_of(maximum))
+            elif head(total.body) == head(maximum.body) == "abs":
+                f, g = (bind("lambda", x, None, operands(size)[0]) for x, size in map(opened, (total, maximum)))
+                yield establish(context, "hoelder_by_maximum", S=total.domain, f=f, g=g)
+
+
+def exponential_moments(context: Context, binders: Sequence[Bind], goal: Term) -> Iterator[Fact]:
+    """What a known bound on E e^Y says of E Y, for a goal that has no such moment."""
+    for mean in dict.fromkeys(binders) if contains(goal, "expect") and not contains(goal, "exp") else ():
+        if mean.kind == "expect" and mean.domain and head(mean.body) == "exp":
+            outcome, body = opened(mean)
             with suppress(StuckError):
-                yield establish(context, "sum_below_maximum", S=maximum.domain, f=function_of(maximum))
+                yield establish(
+                    context, "jensen_exp", D=mean.domain, f=bind("lambda", outcome, None, operands(body)[0])
+                )
 
 
 def _squared(body: Term) -> Term | None:

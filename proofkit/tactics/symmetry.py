@@ -33,12 +33,14 @@ def symmetries(context: Context, term: Term, goal: Term) -> Iterator[Fact]:
     parts = [part for part in subterms(goal) if not part.loose]
     lengths = dict.fromkeys(operands(t)[1] for t in parts if head(t) == "range" and operands(t)[0] == ONE)
     x, body = opened(term)
+    signed = any(outer.domain == SIGNS and outer.variable in term.free for outer in context.lineage())
+    lacks_signs = SIGNS in parts and not signed and SIGNS not in subterms(term)
     for n in lengths:
         if term.domain == SIGNS:
             for y in _sign_patterns(parts):
                 with suppress(StuckError):
                     yield establish(context, "sign_flip", n=n, y=y, f=bind("lambda", x, None, body))
-        elif isinstance(body, Bind) and (body.kind, body.domain) == ("expect", term.domain) and SIGNS in parts:
+        elif isinstance(body, Bind) and (body.kind, body.domain) == ("expect", term.domain) and lacks_signs:
             ghost, inner = opened(body)
             f = bind("lambda", x, None, bind("lambda", ghost, None, inner))
             with suppress(StuckError):

@@ -15,7 +15,7 @@ from proofkit.kernel import Fact
 from proofkit.kernel.calculus import derivative
 from proofkit.tactics.binders import lift
 from proofkit.tactics.context import Context
-from proofkit.tactics.derived import right
+from proofkit.tactics.derived import conjoin, right
 from proofkit.tactics.leaves import outer_binders
 from proofkit.tactics.limits import limits
 from proofkit.tactics.matching import Match, replace
@@ -88,7 +88,12 @@ def with_multipliers(context: Context, goal: Term, binder: Bind, variable: Var) 
             elif len(pieces) == 1 and binder.kind == "expect":
                 outside = term_of(lift(sub(large, small), binder.kind, domain, variable)[1])
                 multipliers += _touching(context, binder, add(body, outside), add(pieces[0], term_of(rest)))
-            choices += [[*((mul(m, slack), fact) for m in multipliers), None]] * bool(pieces)
+            options: list[tuple[Term, Fact] | None] = [(mul(m, slack), fact) for m in multipliers]
+            if len(pieces) == 1 and head(fact.prop) != "eq":  # the tangent at the bound on the mean
+                slopes = _balancing(body, pieces[0], div(neg(term_of(rest)), count))
+                signs = ((m, side(context, le(ZERO, m))) for m in slopes if variable not in m.free)
+                options += [(mul(m, slack), conjoin(fact, sign)) for m, sign in signs if sign]
+            choices += [[*options, None]] * bool(pieces)
     if len(choices) == 2:  # as for √(pq) ≤ (p + q)/2
         both = [each[0] for each in choices if each[0]]
         for sign in (1, -1) if all(head(fact.prop) == "eq" for _, fact in both) else (1,):

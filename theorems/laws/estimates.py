@@ -127,6 +127,25 @@ law(
     SUM("f(x)") + rf" \le |S| \cdot {LARGEST}",
     title="a mean is at most the maximum",
 )
+SIZE = r"(\sup_{y \in S} |g(y)|)"
+law(
+    "hoelder_by_maximum",
+    [FINITE, r"S \ne \emptyset"],
+    "|" + SUM(r"f(x) \cdot g(x)") + r"| \le " + SUM("|f(x)|") + rf" \cdot {SIZE}",
+    title="Hölder's inequality",
+)
+for prefix, reaches, below in (("", r"\le", "<"), ("strict_", "<", r"\le")):
+    TOP = r"(\sup_{i \in [n]} f(i))"
+    law(
+        f"{prefix}indicator_of_large_maximum",
+        COUNT,
+        rf"\mathbb{{1}}[t {reaches} {TOP}] = 1 - \prod_{{i=1}}^n \mathbb{{1}}[f(i) {below} t]",
+        chain(
+            rf"\mathbb{{1}}[t {reaches} {TOP}] = 1 - \mathbb{{1}}[{TOP} {below} t]",
+            rf"= 1 - \prod_{{i=1}}^n \mathbb{{1}}[f(i) {below} t]",
+        ),
+        role="step",
+    )
 law(
     "maximum_above_mean",
     COUNT,

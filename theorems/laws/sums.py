@@ -277,9 +277,9 @@ law(
 law(
     "indicator_of_zero_sum",
     [*SPAN, EACH + r"0 \le f(i)"],
-    r"\mathbb{1}[(\sum_{i=a}^b f(i)) = 0] \le \prod_{i=a}^b \mathbb{1}[f(i) = 0]",
+    r"\mathbb{1}[(\sum_{i=a}^b f(i)) = 0] = \prod_{i=a}^b \mathbb{1}[f(i) = 0]",
     chain(
-        r"\mathbb{1}[(\sum_{i=a}^b f(i)) = 0] \le \mathbb{1}[\forall i \in \{a, \dots, b\}: f(i) = 0]",
+        r"\mathbb{1}[(\sum_{i=a}^b f(i)) = 0] = \mathbb{1}[\forall i \in \{a, \dots, b\}: f(i) = 0]",
         r"= \prod_{i=a}^b \mathbb{1}[f(i) = 0]",
     ),
     role="step",
