@@ -19,7 +19,7 @@ from proofkit.tactics.rules import StuckError
 from proofkit.tactics.side import backward, congruence, continuing, establish, ring, side
 from proofkit.tactics.tangents import tilts, weights, with_multipliers
 from proofkit.terms import REAL, App, Bind, Bound, Num, Term, Var, app, bind, open_body, parts, subterms
-from proofkit.terms.build import ONE, ZERO, add, contains, div, eq, head, le, lt, member, mul, ne, operands, sub
+from proofkit.terms.build import ONE, ZERO, add, div, eq, head, le, lt, member, mul, ne, operands, sub
 from proofkit.terms.constants import is_arithmetic
 from proofkit.terms.types import set_of
 
@@ -39,8 +39,6 @@ def descend(context: Context, goal: Term, solve: Solver) -> Fact | None:
     with suppress(StuckError, KernelError):
         if fact := _less_a_hypothesis(context, goal, solve):
             return fact
-    if contains(goal, "product") and not contains(normal, "product") and (fact := solve(context, normal)):
-        return restate(context, fact, goal)  # the sample has been integrated out, which loses nothing
     with suppress(StuckError, KernelError):
         if is_wrapped(goal) <= is_wrapped(normal) and (fact := _by_structure(context, goal, solve)):
             return fact

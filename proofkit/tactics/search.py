@@ -39,6 +39,7 @@ _DEEPEST = 24
 _AT_ONCE = 60
 _LINK = 150  # the work on showing that a part may stand for the side of a rule that it resembles
 _AFTER_MOVE = 350  # the work on what one rewrite leaves, so that the next gets its turn
+_CALCULUS = 150  # the work on calculus for one term of a sum, before its turn
 _NOT_SCALAR = ("forall", "sum", "prod", "sup", "expect", "binom", "factorial")
 
 
@@ -315,6 +316,10 @@ def _last_resort(context: Context, goal: Term, effort: Effort) -> Fact | None:
     if fact := by_scalar(context, goal, effort.scalar, effort.hints):
         return fact
     context.failures.add(key)
+    is_analysis = contains(goal, "exp", "log") and not outer_binders(goal) and not contains(goal, "ite")
+    if not effort.scalar and context.variable and is_analysis and context.likely(goal):
+        with context.session.budget.share(_CALCULUS):  # the binders came down to this, and it seems to be true
+            return _last_resort(context, goal, replace(effort, scalar=1))
     return None
 
 
