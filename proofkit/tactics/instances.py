@@ -35,7 +35,7 @@ def completions(context: Context, match: Match, side: int, goal: Term) -> Iterat
         yield loose
     left = [variable for variable in match.rule.variables if variable not in match.values]
     if len(left) == 1 and left[0].type == REAL:  # a factor 1 that is not written, or a parameter such as Chernoff's s
-        for value in [ONE] if left[0] in matched.free else _parameters(alike or [goal], match, goal):
+        for value in [ONE] if left[0] in matched.free else dict.fromkeys(_parameters(alike or [goal], match, goal)):
             if value.type == REAL and value != loose.values.get(left[0]):
                 trial = match.copy()
                 trial.values[left[0]] = value
@@ -43,8 +43,7 @@ def completions(context: Context, match: Match, side: int, goal: Term) -> Iterat
 
 
 def _parameters(terms: list[Term], match: Match, goal: Term) -> Iterator[Term]:
-    """The symbols at hand, and guesses at the best multiplier: the rate at which the bound falls, or a logarithm."""
-    yield from free_variables(terms)
+    """Guesses at the best multiplier: the rate at which the bound falls, a symbol at hand, or a logarithm."""
     exponents = (operands(t)[0] for t in subterms(goal) if head(t) == "exp" and not t.loose)
     for exponent, level in product(exponents, match.values.values()):
         if isinstance(level, Var) and level in exponent.free:
@@ -54,6 +53,7 @@ def _parameters(terms: list[Term], match: Match, goal: Term) -> Iterator[Term]:
         if isinstance(level, Var) and level.type == bound.type == REAL and head(bound) == "pow":
             with suppress(KernelError, StuckError):
                 yield rational(neg(div(kernel.derivative(bound, level).slope, bound)))
+    yield from free_variables(terms)
     powers = (operands(t) for t in subterms(goal) if head(t) == "pow" and not t.loose)
     bases = (base for base, exponent in powers if exponent.free and not contains(base, "pow", "exp"))
     logarithms = (t for t in subterms(goal) if head(t) == "log" and not t.loose)
