@@ -296,6 +296,11 @@ def _bodies(
     elif opened and spreads:
         shares = [[rest if count == ONE else _share(rest, count)] * (rest != ZERO) for rest in rests]
         yield [sum_of([*pieces, *share]) for (pieces, _), share in zip(lifted, shares, strict=True)], None, False
+    inner = set(subterms(binder.body))
+    fixed = [bool(means := outer_binders(each)) and inner.issuperset(means) for each in operands(goal)]
+    if spreads and fixed.count(True) == 1:  # to the body, as in E[X; X ≤ E X], that side is a constant
+        wholes = zip(bodies, rests, operands(goal), fixed, strict=True)
+        yield [_share(whole, count) if kept else add(b, _share(r, count)) for b, r, whole, kept in wholes], None, False
     if spreads and _is_double(binder):  # its two variables are alike, so each takes half of a single one
         singles = [not any(each.domain == domain for each in outer_binders(body)) for body in bodies]
         if any(singles):

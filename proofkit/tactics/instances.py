@@ -65,7 +65,7 @@ def _parameters(terms: list[Term], match: Match, goal: Term) -> Iterator[Term]:
 def _guess_bound(context: Context, match: Match, premise: Term, varying: frozenset[Var], uniform: bool) -> None:
     """If the premise asks for a bound, as ∀x: a ≤ f(x) does for `a`, take the one that the hypotheses suggest.
 
-    With `uniform`, one bound for all indices is preferred to one for each.
+    With `uniform`, one bound for all indices is preferred to the size of each coefficient.
     """
     unknown = [variable for variable in match.rule.variables if variable not in match.values]
     if isinstance(premise, Bind) and premise.kind == "forall":
@@ -81,12 +81,10 @@ def _guess_bound(context: Context, match: Match, premise: Term, varying: frozens
             if not isinstance(bound, Var) or bound not in unknown or not term.free.isdisjoint(unknown):
                 continue
             moving = varying.difference(arguments)
-            shared = limits(context, term, varying)[end] if uniform and arguments else None
-            if (
-                value := shared
-                or limits(context, term, moving)[end]
-                or (_largest(context, term, moving) if end else None)
-            ):
+            value = limits(context, term, moving)[end] or (_largest(context, term, moving) if end else None)
+            if value and uniform and contains(value, "abs") and not value.free.isdisjoint(arguments):
+                value = limits(context, term, varying)[end] or value
+            if value:
                 match.assign(bound, arguments, value)
 
 

@@ -84,6 +84,18 @@ law(
 )
 
 E = r"\mathbb{{E}}_{{x \sim D}}[{}]".format
+law(
+    "moment_of_shortfall",
+    r"\forall x \sim D: a \le f(x) \le b",
+    E(r"e^{s (\mathbb{E}_{y \sim D}[f(y)] - f(x))}") + r" \le e^{s^2 (b - a)^2 / 8}",
+    chain(
+        E(r"e^{s (\mathbb{E}_{y \sim D}[f(y)] - f(x))}") + " = " + E(r"e^{(-s) (f(x) - \mathbb{E}_{y \sim D}[f(y)])}"),
+        step(r"\le e^{(-s)^2 (b - a)^2 / 8}", by="hoeffding_lemma"),
+        r"= e^{s^2 (b - a)^2 / 8}",
+    ),
+    role="step",
+    title="Hoeffding's lemma",
+)
 VARIANCE = E(r"(f(x) - \mathbb{E}_{y \sim D}[f(y)])^2")
 law(
     "cantelli",
