@@ -41,7 +41,8 @@ lemma(
         have(
             r"f(u) - f(v) \le \frac{b - a}{n}",
             have(
-                r"\sum_{i=1}^n (\ell(g, v_i) - \ell(g, u_i)) \le b - a",
+                r"R(g) - \frac{1}{n} \sum_{i=1}^n \ell(g, u_i)"
+                r" \le R(g) - \frac{1}{n} (\sum_{i=1}^n \ell(g, v_i)) + \frac{b - a}{n}",
                 chain(
                     r"\sum_{i=1}^n (\ell(g, v_i) - \ell(g, u_i)) \le \sum_{i=1}^n \mathbb{1}[i = j] \cdot (b - a)",
                     "= b - a",
