@@ -19,7 +19,7 @@ from proofkit.tactics.context import Context, Session
 from proofkit.tactics.derived import need
 from proofkit.tactics.leftover import leftovers
 from proofkit.tactics.rules import Laws, Rule
-from proofkit.tactics.scalar import plainly
+from proofkit.tactics.scalar import is_plain, plainly
 from proofkit.tactics.search import quickly, search
 from proofkit.tactics.series import fixed_sums
 from proofkit.terms import REAL, App, Bind, Term, stem, subterms
@@ -33,6 +33,7 @@ _FOR_A_MODEL = 0.25  # the share of a hunt that goes to a proved step for which 
 _SHORT_PROOF = 40  # a search that takes more work than this waits for the full test
 _SHORT_INNER_PROOF = 800
 _INNER_PATIENCE = 5  # a theorem has many steps, and a busy machine must not cost it one of them
+_SCALAR_HUNT = 0.4  # the share of a hunt for a claim about a few numbers, which has no arrays to grow
 _SHORT_TEST, _SHORT_SCALAR_TEST, _FEW_MODELS = 0.25, 0.08, 5  # shares of the full test
 _LEFTOVERS, _CONFIRMING = 3, 20  # how many are tested before one is shown, and with the work of how many glances
 
@@ -216,7 +217,8 @@ class _Trial:
 
     def _unproved(self, context: Context, conditions: tuple[Term, ...], first: models.Report) -> Judgement:
         stopped, stop = self.clock.rang, self._stopping_point(context)
-        report = self._hunt() if self.setting.effort >= 1 else models.Report(0)
+        share = _SCALAR_HUNT if all(map(is_plain, (self.goal, *self.setting.hypotheses))) else 1.0
+        report = self._hunt((), share) if self.setting.effort >= 1 else models.Report(0)
         if report.counterexample:
             return self._refuted(report)
         if conditions and not first.valued + report.valued and not self._test(conditions).valued:

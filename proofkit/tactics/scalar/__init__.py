@@ -13,12 +13,12 @@ from proofkit.tactics.scalar.abstraction import Abstraction, usable, without_str
 from proofkit.tactics.scalar.anchors import roots
 from proofkit.tactics.scalar.goals import solve
 from proofkit.tactics.scalar.inference import discharged
-from proofkit.tactics.scalar.plain import plainly
+from proofkit.tactics.scalar.plain import is_plain, plainly
 from proofkit.tactics.scalar.problem import Search
 from proofkit.tactics.scalar.ratios import rational
 from proofkit.terms import Term, Var, substitute
 
-__all__ = ["plainly", "prove_scalar", "zeros"]
+__all__ = ["is_plain", "plainly", "prove_scalar", "zeros"]
 
 _WORK = (40, 1500)  # for each effort
 _PRECISION = 96
