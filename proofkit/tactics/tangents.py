@@ -91,7 +91,8 @@ def with_multipliers(context: Context, goal: Term, binder: Bind, variable: Var) 
             options: list[tuple[Term, Fact] | None] = [(mul(m, slack), fact) for m in multipliers]
             if len(pieces) == 1 and head(fact.prop) != "eq":  # the tangent at the bound on the mean
                 slopes = _balancing(body, pieces[0], div(neg(term_of(rest)), count))
-                signs = ((m, side(context, le(ZERO, m))) for m in slopes if variable not in m.free)
+                curved = (m for m in slopes if variable in term_of(expand(sub(body, mul(m, pieces[0])))).free)
+                signs = ((m, side(context, le(ZERO, m))) for m in curved if variable not in m.free)
                 options += [(mul(m, slack), conjoin(fact, sign)) for m, sign in signs if sign]
             choices += [[*options, None]] * bool(pieces)
     if len(choices) == 2:  # as for √(pq) ≤ (p + q)/2
