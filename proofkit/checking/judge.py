@@ -1,6 +1,6 @@
 """The verdict on one step, from the numeric checker and the kernel together. Every command comes through here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -22,8 +22,8 @@ from proofkit.tactics.rules import Laws, Rule
 from proofkit.tactics.scalar import is_plain, plainly
 from proofkit.tactics.search import quickly, search
 from proofkit.tactics.series import fixed_sums
-from proofkit.terms import REAL, App, Bind, Term, stem, subterms
-from proofkit.terms.build import FALSE, conjunction, contains, eq, free_variables
+from proofkit.terms import REAL, App, Bind, Num, Term, Var, stem, subterms
+from proofkit.terms.build import FALSE, ZERO, conjunction, contains, eq, free_variables, le
 from proofkit.terms.constants import degree
 
 _SIDE_WORK = 800  # for all the conditions of one term
@@ -80,7 +80,9 @@ def judge(setting: Setting, goal: Term, hints: Sequence[Rule] = (), defined: boo
     """Test the goal, then try to prove it. `defined` says that its definedness has been dealt with."""
     trial = _Trial(setting, goal, hints, Clock(_INNER_PATIENCE if setting.is_inner else 1))
     try:
-        return trial.run(defined)
+        found = trial.run(defined)
+        is_open = found.result.verdict is Verdict.TESTED and not (defined or setting.is_inner or setting.effort < 1)
+        return (is_open and trial.with_ordered_limits()) or found
     except (KernelError, TermError, RecursionError, ArithmeticError) as error:  # tactics may end badly
         return trial.abandoned(error)
 
@@ -148,6 +150,20 @@ class _Trial:
         given = (*setting.context.facts, *(rule.fact for rule in self.hints))
         require_proof(fact, goal, (*setting.hypotheses, *conditions), given, context.laws.statements())
         return self._proved(fact, context, conditions, report)
+
+    def with_ordered_limits(self) -> Judgement | None:
+        """A sum from 1 to n is meant for n ≥ 0, which authors seldom say."""
+        hypotheses = self.setting.hypotheses
+        orders = tuple(each for each in dict.fromkeys(_orders(self.goal)) if _is_broken(hypotheses, each, 1.0))
+        if not orders or self.clock.rang:
+            return None
+        found = replace(self, setting=self.setting.assuming(*orders)).run(False)
+        if found.fact is None or not found.result.models:
+            return None
+        shown = (*map(self.setting.latex, orders), *found.result.conditions)
+        reason = "it holds where the limits of its sums are in order"
+        result = replace(found.result, verdict=Verdict.CONDITIONAL, reason=reason, conditions=shown)
+        return Judgement(result, found.fact, (*orders, *found.conditions))
 
     def abandoned(self, error: Exception) -> Judgement:
         if (report := self._full_test).counterexample:
@@ -253,14 +269,29 @@ class _Trial:
         return Judgement(Result(Verdict.OPEN, f"it is defined only where ${needs}$, and no such case was found"))
 
 
+def _orders(goal: Term) -> Iterator[Term]:
+    """For each range from 0 or 1 up to a letter, that the letter is not negative."""
+    for part in subterms(goal):
+        match part:
+            case App("range", (Num(0 | 1), Var() as last)):
+                yield le(ZERO, last)
+
+
 def _independent(context: Context, conditions: Sequence[Term]) -> list[Term]:
     """The conditions, less each that plainly follows from others which need no condition themselves."""
-    kept = list(conditions)
-    for condition in sorted(conditions, key=lambda condition: -condition.size):
+    kept = list(dict.fromkeys(map(_without_idle_quantifiers, conditions)))
+    for condition in sorted(kept, key=lambda condition: -condition.size):
         others = [other for other in kept if other != condition and not kernel.definedness(other)]
         if others and plainly(condition, [*context.facts, *map(kernel.assume, others)], context.laws):
             kept.remove(condition)
     return kept
+
+
+def _without_idle_quantifiers(condition: Term) -> Term:
+    """`n ∈ ℤ` for `∀a ∈ A: n ∈ ℤ`, which it implies."""
+    while isinstance(condition, Bind) and condition.kind == "forall" and not condition.body.loose:
+        condition = condition.body
+    return condition
 
 
 def _is_borne_out(hypotheses: Sequence[Term], goal: Term, share: float) -> bool:

@@ -152,3 +152,11 @@ def test_a_tactic_that_cites_what_is_not_listed_is_caught(monkeypatch, kind, nam
     )
     with pytest.raises(InternalError):
         prove(r"1 \le 2")
+
+
+def test_a_sum_up_to_an_undeclared_letter_is_conditional_on_it(short_hunt):
+    result = prove(r"\sum_{v \in V} \prod_{k=1}^m e^{v_k} = \sum_{v \in V} e^{\sum_{k=1}^m v_k}")
+    assert (result.verdict, set(result.conditions)) == (
+        "conditional",
+        {r"0 \le m", r"m \in \mathbb{Z}", r"V \text{ finite}"},
+    )
