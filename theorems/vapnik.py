@@ -33,7 +33,7 @@ theorem(
                 r"\mathbb{P}(R(g) - \hat{R}'(g) \ge t/2)",
                 r"= \mathbb{P}(\sum_{i=1}^n (-\ell(g, Z'_i) - \mathbb{E}[-\ell(g, Z'_i)]) \ge nt/2)",
                 step(
-                    r"\le \exp(-\frac{2(nt/2)^2}{\sum_{i=1}^n (0 - (-1))^2})",
+                    r"\le \exp(-\frac{2(nt/2)^2}{n})",
                     by=use("hoeffding", a=r"i \mapsto -1", b=r"i \mapsto 0"),
                 ),
                 r"\le e^{-1}",
@@ -239,7 +239,7 @@ theorem(
             ),
             chain(
                 rf"\mathbb{{P}}({LARGEST} \le {RATE} + {SLACK})",
-                rf"\ge \mathbb{{P}}({LARGEST} \le 2L + (1 - 0) {SLACK})",
+                rf"\ge \mathbb{{P}}({LARGEST} \le 2L + {SLACK})",
                 step(
                     r"\ge 1 - \delta",
                     by=use(

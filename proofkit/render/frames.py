@@ -32,7 +32,7 @@ def frames(items: Iterable[Placed], line: float, height: float, reserve: float =
         used, choices = _height(steps[start], line, is_first=True), list[tuple[float, int]]()
         for end in range(start + 1, len(steps) + 1):
             misfit = (1 - used / height) ** 2 if used <= height else 0.5
-            choices.append((1 + misfit + _awkwardness(steps[start]) + best[end][0], end))
+            choices.append((1 + misfit + _awkwardness(steps[start]) + _dangles(steps[end - 1]) + best[end][0], end))
             if end == len(steps) or (used := used + later[end]) > _SQUEEZE * height:
                 break
         best[start] = min(choices)
@@ -49,6 +49,11 @@ def _awkwardness(first: _Step) -> float:
     if first.lead[0].closes or plain(first.lead[0].spans).lstrip()[:1].islower():  # the end of what went before
         return 2
     return 0 if not first.lead[0].continues else 0.2 if first.rows else 0.7
+
+
+def _dangles(last: _Step) -> bool:
+    """Whether a frame that ends with this step would end on a heading, such as "Proof of the claim."."""
+    return bool(last.lead) and not last.rows and all(span.kind == "lead" for span in last.lead[-1].spans)
 
 
 def _steps(items: Iterable[Placed]) -> list[_Step]:

@@ -19,7 +19,7 @@ from proofkit.results import Block, Display, Line, Passage, Prose, Result, Verdi
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import by_obtaining, by_witness, chain, cut, need
 from proofkit.tactics.induction import counting, induct
-from proofkit.terms import Bind, Term, Var, app, bind, open_body, stem, substitute
+from proofkit.terms import App, Bind, Num, Term, Var, app, bind, open_body, stem, substitute
 from proofkit.terms.build import (
     ONE,
     add,
@@ -48,6 +48,7 @@ class State:
     goal: Term
     shown: Term  # the goal with the author's definitions still folded
     doubtful: frozenset[Term] = frozenset()  # earlier steps that are not `proved`
+    is_counting: bool = False  # within an induction, whose goal has a value in the place of n
 
     def reading(self, scope: Scope, *terms: Term) -> State:
         fixed = self.fixed.union(*(term.free for term in terms))
@@ -286,7 +287,7 @@ class Runner:
         def case(value: Term, given: Sequence[Term]) -> Fact:
             goal, shown = (substitute(term, {n: value}) for term in (state.goal, state.shown))
             hidden = state.scope.unfold(shown) != goal  # a definition mentions n without showing it
-            inner = replace(outside.assuming(*given), goal=goal, shown=goal if hidden else shown)
+            inner = replace(outside.assuming(*given), goal=goal, shown=goal if hidden else shown, is_counting=True)
             return self.run(*((move.base, inner, first) if value == start else (move.step, inner, second)), move.place)
 
         whole = declare.Step(place=move.place, text="", by=(), why="")
@@ -304,8 +305,25 @@ class Runner:
         if known := state.setting.context.lookup(state.goal):
             return known
         fact, result = self.check(state, state.shown, move, defined=not any(r.conditions for _, r in self.steps))
-        out.append(Passage("conclude", (result.statement,), (), result, _why(move, result), move.place))
+        statement = state.scope.latex(_counted_on(state.shown)) if state.is_counting else result.statement
+        out.append(Passage("conclude", (statement,), (), result, _why(move, result), move.place))
         return fact
+
+
+def _counted_on(term: Term) -> Term:
+    """With `1` for `0 + 1` and `n + 2` for `n + 1 + 1`."""
+    match term:
+        case Bind(kind, domain, body):
+            return Bind(kind, term.variable, domain and _counted_on(domain), _counted_on(body), term.form)
+        case App(op, args):
+            match op, tuple(map(_counted_on, args)):
+                case "add", (Num(a), Num(b)):
+                    return Num(a + b)
+                case "add", (App("add", (rest, Num(a))), Num(b)):
+                    return add(rest, Num(a + b))
+                case _, parts:
+                    return App(op, parts, term.form)
+    return term
 
 
 def _is_expression(scope: Scope, text: str) -> bool:

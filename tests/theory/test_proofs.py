@@ -152,3 +152,13 @@ def test_a_wrong_hint_gets_its_place_and_a_remedy(hint, remedy):
 def test_a_wrong_declaration_is_refused_with_its_place(declare):
     with pytest.raises(UsageError, match=rf"{Path(__file__).name}:\d+"):
         declare()
+
+
+def test_an_induction_shows_its_goals_with_the_numerals_added():
+    result = verdict(
+        assume=[r"n \in \mathbb{N}", "a_1 > 0", r"\forall k: a_{k + 1} \ge a_k"],
+        claim="a_{n + 1} > 0",
+        proof=[induction("n")],
+    )
+    assert result.verdict == "proved"
+    assert result.proof[0].body[1].body[-1].formulas == ("a_{n + 2} > 0",)
