@@ -13,7 +13,7 @@ from proofkit.bounds.quantities import as_latex, find, quantities, read_value, r
 from proofkit.checking.judge import Setting, contradiction, judge
 from proofkit.errors import HypothesisError, UsageError
 from proofkit.results import Verdict
-from proofkit.terms import REAL, VECTOR, App, Bind, Num, Term, Var, app, open_body, substitute, subterms
+from proofkit.terms import REAL, VECTOR, App, Bind, Num, Term, Var, app, map_parts, open_body, substitute, subterms
 from proofkit.terms.build import ONE, ZERO, conjuncts, eq, implies, le
 
 _EFFORT = 0.2  # of the prover, on each question about what the hypotheses imply
@@ -95,12 +95,7 @@ class Instance:
     def with_compounds(self, term: Term) -> Term:
         if term in self.compounds:
             return self.compounds[term]
-        if isinstance(term, App):
-            return App(term.op, tuple(map(self.with_compounds, term.args)), term.form)
-        if isinstance(term, Bind):
-            domain = term.domain and self.with_compounds(term.domain)
-            return Bind(term.kind, term.variable, domain, self.with_compounds(term.body), term.form)
-        return term
+        return map_parts(term, self.with_compounds)
 
     def number(self, term: Term) -> Term | None:
         """The filled term, if it depends on nothing but the unknown."""

@@ -18,7 +18,7 @@ from proofkit.repairs.samples import Measure, Samples, gap, measure
 from proofkit.repairs.slips import is_variable, scaling
 from proofkit.repairs.writing import Candidate
 from proofkit.results import Edit
-from proofkit.terms import REAL, App, Bind, Num, Term, Var
+from proofkit.terms import REAL, App, Num, Term, Var, map_parts
 
 # The unknown is written as a numeral, since a new letter could change how its neighbours are read.
 _MARK = 987654321
@@ -168,11 +168,4 @@ def _combination(columns: list[list[float]], wanted: list[float]) -> list[Fracti
 
 
 def _unmarked(term: Term) -> Term:
-    match term:
-        case Num(value) if value == _MARK:
-            return _UNKNOWN
-        case App(op, args):
-            return App(op, tuple(map(_unmarked, args)), term.form)
-        case Bind(kind, domain, body):
-            return Bind(kind, term.variable, domain and _unmarked(domain), _unmarked(body), term.form)
-    return term
+    return _UNKNOWN if isinstance(term, Num) and term.value == _MARK else map_parts(term, _unmarked)

@@ -93,6 +93,15 @@ def parts(term: Term) -> tuple[Term, ...]:
     return ()
 
 
+def map_parts(term: Term, change: Callable[[Term], Term]) -> Term:
+    """The term with each of its `parts` changed. Unlike the other functions here, it reduces no redex that results."""
+    if isinstance(term, App):
+        return App(term.op, tuple(map(change, term.args)), term.form)
+    if isinstance(term, Bind):
+        return Bind(term.kind, term.variable, term.domain and change(term.domain), change(term.body), term.form)
+    return term
+
+
 def subterms(term: Term) -> Iterator[Term]:
     """Every subterm, outermost first. Those that mention an enclosing binder's variable have `loose > 0`."""
     pending = [term]

@@ -19,7 +19,7 @@ from proofkit.results import Block, Display, Line, Passage, Prose, Result, Verdi
 from proofkit.tactics.context import Context
 from proofkit.tactics.derived import by_obtaining, by_witness, chain, cut, need
 from proofkit.tactics.induction import counting, induct
-from proofkit.terms import App, Bind, Num, Term, Var, app, bind, open_body, stem, substitute
+from proofkit.terms import App, Bind, Num, Term, Var, app, bind, map_parts, open_body, stem, substitute
 from proofkit.terms.build import (
     ONE,
     add,
@@ -312,17 +312,11 @@ class Runner:
 
 def _counted_on(term: Term) -> Term:
     """With `1` for `0 + 1` and `n + 2` for `n + 1 + 1`."""
-    match term:
-        case Bind(kind, domain, body):
-            return Bind(kind, term.variable, domain and _counted_on(domain), _counted_on(body), term.form)
-        case App(op, args):
-            match op, tuple(map(_counted_on, args)):
-                case "add", (Num(a), Num(b)):
-                    return Num(a + b)
-                case "add", (App("add", (rest, Num(a))), Num(b)):
-                    return add(rest, Num(a + b))
-                case _, parts:
-                    return App(op, parts, term.form)
+    match term := map_parts(term, _counted_on):
+        case App("add", (Num(a), Num(b))):
+            return Num(a + b)
+        case App("add", (App("add", (rest, Num(a))), Num(b))):
+            return add(rest, Num(a + b))
     return term
 
 
