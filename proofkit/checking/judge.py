@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 from proofkit import kernel, models
 from proofkit.axioms import BOUNDED
@@ -80,9 +81,7 @@ def judge(setting: Setting, goal: Term, hints: Sequence[Rule] = (), defined: boo
     """Test the goal, then try to prove it. `defined` says that its definedness has been dealt with."""
     trial = _Trial(setting, goal, hints, Clock(_INNER_PATIENCE if setting.is_inner else 1))
     try:
-        found = trial.run(defined)
-        is_open = found.result.verdict is Verdict.TESTED and not (defined or setting.is_inner or setting.effort < 1)
-        return (is_open and trial.with_ordered_limits()) or found
+        return trial.run(defined)
     except (KernelError, TermError, RecursionError, ArithmeticError) as error:  # tactics may end badly
         return trial.abandoned(error)
 
@@ -119,6 +118,14 @@ def _informs(condition: Term) -> bool:
     return bool(condition.free) and isinstance(condition, App) and condition.op not in ("finite", "or")
 
 
+class _Stuck(NamedTuple):
+    """Where a search that found no proof stood."""
+
+    context: Context
+    conditions: tuple[Term, ...]
+    report: models.Report
+
+
 @dataclass(frozen=True)
 class _Trial:
     """All the work on one goal, which one clock stops."""
@@ -129,6 +136,15 @@ class _Trial:
     clock: Clock
 
     def run(self, defined: bool) -> Judgement:
+        found = self._search(defined)
+        if isinstance(found, Judgement):
+            return found
+        unproved = self._unproved(*found)
+        if unproved.result.verdict is not Verdict.TESTED or defined or self.setting.is_inner or self.setting.effort < 1:
+            return unproved
+        return self._with_ordered_limits() or unproved
+
+    def _search(self, defined: bool) -> Judgement | _Stuck:
         setting, goal = self.setting, self.goal
         report = self._short_test()
         if report.counterexample:
@@ -146,19 +162,19 @@ class _Trial:
         if (fact is None or budget.spent > short) and (report := self._full_test).counterexample:
             return self._refuted(report)
         if fact is None:
-            return self._unproved(context, conditions, report)
+            return _Stuck(context, conditions, report)
         given = (*setting.context.facts, *(rule.fact for rule in self.hints))
         require_proof(fact, goal, (*setting.hypotheses, *conditions), given, context.laws.statements())
         return self._proved(fact, context, conditions, report)
 
-    def with_ordered_limits(self) -> Judgement | None:
+    def _with_ordered_limits(self) -> Judgement | None:
         """A sum from 1 to n is meant for n ≥ 0, which authors seldom say."""
         hypotheses = self.setting.hypotheses
         orders = tuple(each for each in dict.fromkeys(_orders(self.goal)) if _is_broken(hypotheses, each, 1.0))
         if not orders or self.clock.rang:
             return None
-        found = replace(self, setting=self.setting.assuming(*orders)).run(False)
-        if found.fact is None or not found.result.models:
+        found = replace(self, setting=self.setting.assuming(*orders))._search(False)
+        if isinstance(found, _Stuck) or found.fact is None or not found.result.models:
             return None
         shown = (*map(self.setting.latex, orders), *found.result.conditions)
         reason = "it holds where the limits of its sums are in order"
